@@ -1,5 +1,6 @@
 import { placeholder, redact, type Finding } from '../secrets/finding';
 import { DEFAULT_TURNS } from '../session/digest/digest';
+import { redactedCache } from '../session/fold';
 import { RelayError } from '../system/errors';
 import { MIN_TOKENS } from '../system/limits';
 import { cleanText, oneLine } from '../system/text';
@@ -15,6 +16,7 @@ import { conversationSection } from './sections/conversation';
 import { checksSection, errorsSection, stopSection } from './sections/state';
 import { choicesSection, taskSection, wordsSection } from './sections/words';
 import { filesSection, gitSection } from './sections/workspace';
+import { TokenCounts } from './token-counts';
 import { estimateTokens } from './tokens';
 
 export interface Brief {
@@ -55,27 +57,35 @@ export async function buildBrief(context: Context, capture: Capture, options: Br
   const extra = (options.template ?? 'full') === 'full' ? await context.extraSections(context) : [];
   const sections = sectionsFor(material, options, extra).filter(({ items }) => items.length > 0);
 
-  const brief = assemble(head, sections, foot, budget);
+  const counts = new TokenCounts(redactedCache(context, 'tokens', context.project.dir));
+  const brief = assemble(head, sections, foot, budget, counts);
+  counts.save();
   const findings = [...deadline.findings.map((finding) => ({ ...finding, where: 'Deadline' })), ...brief.findings];
   return { ...brief, findings, ms: Date.now() - startedMs };
 }
 
 /** Fits the sections between a head and a foot that are never cut, and says what was left out. */
-export function assemble(head: string, sections: Section[], foot: string, budget: number): Omit<Brief, 'ms'> {
-  const frameTokens = estimateTokens(head) + estimateTokens(foot) + 2;
+export function assemble(
+  head: string,
+  sections: Section[],
+  foot: string,
+  budget: number,
+  counts = new TokenCounts(),
+): Omit<Brief, 'ms'> {
+  const frameTokens = counts.of(head) + counts.of(foot) + 2;
   let fitted: Fitted[] = [];
   let cuts = '';
   // The line that tells of the cuts needs room too, and making room can lengthen it.
   for (let reserved = 0, needed = 0; fitted.length < sections.length || needed > reserved;) {
     reserved = needed;
-    fitted = fit(sections, budget - frameTokens - reserved);
+    fitted = fit(sections, budget - frameTokens - reserved, counts);
     cuts = cutsLine(fitted.map(reportOn), budget < TERSE_UNDER);
-    needed = estimateTokens(cuts);
+    needed = counts.of(cuts);
   }
   const shown = fitted.filter(({ tokens }) => tokens > 0);
   return {
     text: `${[head, ...shown.map(render), cuts, foot].filter(Boolean).join('\n\n')}\n`,
-    tokens: shown.reduce((sum, { tokens }) => sum + tokens, frameTokens + estimateTokens(cuts)),
+    tokens: shown.reduce((sum, { tokens }) => sum + tokens, frameTokens + counts.of(cuts)),
     findings: shown.flatMap(findingsIn),
     sections: fitted.map(reportOn),
   };

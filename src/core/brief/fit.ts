@@ -1,5 +1,5 @@
 import type { Item, Section } from './section';
-import { estimateTokens } from './tokens';
+import { TokenCounts } from './token-counts';
 
 export interface Fitted {
   section: Section;
@@ -26,16 +26,10 @@ export function headingOf({ title, intro }: Section): string {
 }
 
 /** Chooses a form for each item, within `budget` tokens: first a floor for each section, then the rest by score. */
-export function fit(sections: Section[], budget: number): Fitted[] {
+export function fit(sections: Section[], budget: number, counts = new TokenCounts()): Fitted[] {
   const all = sections.map((section) => ({ section, levels: section.items.map(() => -1), tokens: 0 }));
   const steps = all.flatMap(stepsOf).sort((a, b) => b.score - a.score);
-  const counted = new Map<string, number>();
-  const tokensOf = (text: string | undefined): number => {
-    if (text === undefined) return 0;
-    const tokens = counted.get(text) ?? estimateTokens(text) + 1;
-    counted.set(text, tokens);
-    return tokens;
-  };
+  const tokensOf = (text: string | undefined): number => (text === undefined ? 0 : counts.of(text) + 1);
   let room = budget;
   const take = ({ fitted, item: { forms }, index, level }: Step, limit: number): void => {
     const text = forms[level]?.text ?? '';

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import type { Scanner } from '../secrets/finding';
+import { cacheEntry, type CacheEntry } from '../system/cache';
 import { messageOf, RelayError } from '../system/errors';
-import { writePrivateFile } from '../system/files';
-import { statePath, type Host } from '../system/host';
+import type { Host } from '../system/host';
 import { fingerprint } from '../system/ids';
 import { stampOf } from '../system/stamp';
 import type { Emit, Place, SessionEvent } from './events';
@@ -46,7 +45,6 @@ interface Progress<State> {
 }
 
 interface Saved<State> extends Progress<State> {
-  key: string;
   stamp: string;
 }
 
@@ -58,13 +56,9 @@ export async function foldSession<State>(
   fold: Fold<State>,
   reading: Reading,
 ): Promise<Folded<State>> {
-  const cacheFile =
-    fold.name && !reading.uncached
-      ? statePath(reading.host, 'cache', fold.name, `${fingerprint(session.path)}.json`)
-      : undefined;
   const { path, source } = session;
-  const key = `${__CORE_HASH__} ${reading.scanner.key}`;
-  const cached = cacheFile ? load<State>(cacheFile, key) : undefined;
+  const cache = fold.name ? redactedCache<Saved<State>>(reading, fold.name, path) : undefined;
+  const cached = cache?.load();
   try {
     // Taken before the read, so that what is written meanwhile is seen by the next one.
     const stamp = source.stamp?.(path) ?? stampOf(path);
@@ -76,11 +70,16 @@ export async function foldSession<State>(
         : 'readPage' in reader
           ? await foldPages(path, reader, fold, reading, cached)
           : await foldLines(path, reader, fold, reading, cached);
-    if (cacheFile) save(cacheFile, { ...progress, key, stamp });
+    cache?.save({ ...progress, stamp });
     return resultOf(progress);
   } catch (error) {
     throw error instanceof Error && 'syscall' in error ? unreadable(path, error) : error;
   }
+}
+
+/** For text that this scanner redacted. */
+export function redactedCache<Value>(reading: Reading, folder: string, subject: string): CacheEntry<Value> | undefined {
+  return reading.uncached ? undefined : cacheEntry(reading.host, folder, subject, reading.scanner.key);
 }
 
 export function unreadable(path: string, cause: unknown): RelayError {
@@ -172,23 +171,4 @@ function edgesOf(file: LineFile, offset: number): string {
   const length = Math.min(EDGE_BYTES, offset);
   const [first, last] = [file.decode(0, length, 'latin1'), file.decode(offset - length, length, 'latin1')];
   return `${file.stats.ino} ${first} ${last}`;
-}
-
-function load<State>(cacheFile: string, key: string): Saved<State> | undefined {
-  try {
-    const saved = JSON.parse(readFileSync(cacheFile, 'utf8')) as Saved<State>;
-    return saved.key === key ? saved : undefined;
-  } catch {
-    // The cache is disposable: a missing or corrupt entry is made again.
-    return undefined;
-  }
-}
-
-function save(cacheFile: string, saved: Saved<unknown>): void {
-  const json = JSON.stringify(saved);
-  try {
-    writePrivateFile(cacheFile, json);
-  } catch {
-    // A read-only sandbox or a full disk only makes the next read slower.
-  }
 }
