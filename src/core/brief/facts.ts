@@ -2,7 +2,7 @@ import type { FileChange } from '../session/digest/work';
 import type { Passage } from '../session/passage';
 import { pathWithin, type Project } from '../system/project';
 import type { Capture } from './capture';
-import type { FileStatus } from './git-state';
+import type { FileStatus } from './git-status';
 import type { Leg, Said } from './lineage';
 
 /** The readings of a capture that the brief and the views share. */

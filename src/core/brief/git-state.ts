@@ -1,28 +1,30 @@
+import { join } from 'node:path';
+import { redactedCache } from '../session/fold';
 import { shortLine } from '../session/outline';
 import { draft, sealPassages, type Passage } from '../session/passage';
 import { readGit } from '../system/git';
+import { fingerprint } from '../system/ids';
+import { entryStampOf } from '../system/stamp';
 import type { Context } from './context';
+import { parseStatus, STATUS_ARGUMENTS, type FileStatus, type GitStatus } from './git-status';
 
 export type GitState = GitFacts | { ok: false; reason: Passage };
 
-export interface GitFacts {
+export interface GitFacts extends History {
   ok: true;
   branch: Passage;
   /** Git's own words, such as "2 files changed, 5 insertions(+)". */
   diffSummary: string;
-  /** Newest first, each as its short hash and subject. */
-  commits: Passage[];
   uncommittedCount: number;
   uncommitted: { path: Passage; status: FileStatus }[];
+}
+
+interface History {
+  /** Newest first, each as its short hash and subject. */
+  commits: Passage[];
   /** The files of commits made since the session began. */
   committed: Passage[];
 }
-
-export type FileStatus = 'modified' | 'new' | 'deleted' | 'renamed' | 'conflicted';
-
-const MAX_FILES = 200;
-const COMMITS = 5;
-const LOG_FORMAT = ['--no-color', '--no-renames', '--name-only', '-z', '--format=%x1e%ct %p%x1f%h %s'];
 
 interface Commit {
   seconds: number;
@@ -30,7 +32,14 @@ interface Commit {
   files: string[];
 }
 
-/** Undefined outside git and in an untrusted workspace. The diff's summary takes a second look at every file. */
+const MAX_FILES = 200;
+/** Windows allows a command line 32,000 characters. */
+const MAX_NAMED_CHARACTERS = 8000;
+const COMMITS = 5;
+const LOG_FORMAT = ['--no-color', '--no-renames', '--name-only', '-z', '--format=%x1e%ct %p%x1f%h %s'];
+const SHORTSTAT = ['--shortstat', '--no-ext-diff', '--no-textconv', '--no-color'];
+
+/** Undefined outside git and in an untrusted workspace. Without `diffSummary`, that is left empty. */
 export async function readGitState(
   context: Context,
   since: string | undefined,
@@ -42,36 +51,84 @@ export async function readGitState(
   return state;
 }
 
-async function draftState({ host, project }: Context, sinceSeconds: number, diffSummary: boolean): Promise<GitState> {
-  // Log and diff fail in a repository with no commits, which only means that they have nothing to say.
-  const output = async (...args: string[]): Promise<string> => {
-    const result = await readGit(host, project.root, args);
-    return result.ok ? result.output : '';
-  };
-  const [status, log, diff] = await Promise.all([
-    readGit(host, project.root, ['status', '--porcelain', '--branch', '-z', '--untracked-files=normal']),
-    output('log', `-${COMMITS}`, ...LOG_FORMAT),
-    diffSummary ? output('diff', 'HEAD', '--shortstat', '--no-ext-diff', '--no-textconv', '--no-color', '--') : '',
+async function draftState(context: Context, sinceSeconds: number, diffSummary: boolean): Promise<GitState> {
+  const result = await readGit(context.host, context.project.root, STATUS_ARGUMENTS);
+  if (!result.ok) return { ok: false, reason: line(result.reason) };
+  const status = parseStatus(result.output);
+  const { branch, head, changes } = status;
+  const [history, summary] = await Promise.all([
+    head ? readHistory(context, head, sinceSeconds) : undefined,
+    diffSummary ? summariseDiff(context, status) : undefined,
   ]);
-  if (!status.ok) return { ok: false, reason: line(status.reason) };
-  const [header = '', ...entries] = status.output.split('\0');
-  const changes = changesIn(entries);
-  const newest = commitsIn(log);
-  const isOwn = ({ seconds }: Commit): boolean => seconds >= sinceSeconds;
-  // Starting git costs more than all else here, so it is asked again only when the session made more commits.
-  const own =
-    newest.length === COMMITS && newest.every(isOwn)
-      ? commitsIn(await output('log', '-50', `--since=@${sinceSeconds} +0000`, ...LOG_FORMAT))
-      : newest.filter(isOwn);
   return {
     ok: true,
-    branch: line(/^## (?:No commits yet on )?(.+?)(?:\.\.\.|$)/.exec(header)?.[1] ?? ''),
-    diffSummary: diff.trim(),
-    commits: newest.map(({ title }) => line(title)),
+    branch: line(branch),
+    diffSummary: summary ?? '',
+    commits: history?.commits ?? [],
+    committed: history?.committed ?? [],
     uncommittedCount: changes.length,
-    uncommitted: changes.slice(0, MAX_FILES).map(([path, status]) => ({ path: line(path), status })),
-    committed: [...new Set(own.flatMap(({ files }) => files))].slice(0, MAX_FILES).map(line),
+    uncommitted: changes.slice(0, MAX_FILES).map(({ path, status }) => ({ path: line(path), status })),
   };
+}
+
+function readHistory(context: Context, head: string, sinceSeconds: number): Promise<History | undefined> {
+  const log = async (...args: string[]): Promise<Commit[] | undefined> => {
+    const result = await readGit(context.host, context.project.root, ['log', ...args, ...LOG_FORMAT, head, '--']);
+    return result.ok ? commitsIn(result.output) : undefined;
+  };
+  return remembered(
+    context,
+    Number.isNaN(sinceSeconds) ? 'commits' : 'own-commits',
+    `${head} ${sinceSeconds}`,
+    async () => {
+      const newest = await log(`-${COMMITS}`);
+      const isOwn = ({ seconds }: Commit): boolean => seconds >= sinceSeconds;
+      const mayHaveMore = newest?.length === COMMITS && newest.every(isOwn);
+      const own = mayHaveMore ? await log('-50', `--since=@${sinceSeconds} +0000`) : newest?.filter(isOwn);
+      if (!newest || !own) return undefined;
+      return {
+        commits: newest.map(({ title }) => line(title)),
+        committed: [...new Set(own.flatMap(({ files }) => files))].slice(0, MAX_FILES).map(line),
+      };
+    },
+  );
+}
+
+async function summariseDiff(context: Context, { head, changes }: GitStatus): Promise<string | undefined> {
+  const { host, project } = context;
+  const paths = changes.flatMap(({ tracked }) => tracked);
+  if (!head || paths.length === 0) return undefined;
+  // Naming the files spares git a second look at all the others. A name that is not UTF-8 cannot be given back to it.
+  const names = paths.join('\0');
+  const nameable = names.length <= MAX_NAMED_CHARACTERS && !names.includes('\uFFFD');
+  const ask = async (): Promise<string | undefined> => {
+    const args = ['--literal-pathspecs', 'diff', head, ...SHORTSTAT, '--', ...(nameable ? paths : [])];
+    const result = await readGit(host, project.root, args);
+    return result.ok ? result.output.trim() : undefined;
+  };
+  if (!nameable) return ask();
+  const stamps = changes.map(({ status, tracked }) => [
+    status,
+    tracked.map((path) => entryStampOf(join(project.root, path))),
+  ]);
+  return remembered(context, 'diffs', JSON.stringify([head, names, stamps]), ask);
+}
+
+/** Starting git costs more than all else in a capture, so it is asked again only when `inputs` have changed. */
+async function remembered<Answer>(
+  context: Context,
+  folder: string,
+  inputs: string,
+  ask: () => Promise<Answer | undefined>,
+): Promise<Answer | undefined> {
+  const cache = redactedCache<{ key: string; answer: Answer }>(context, folder, context.project.root);
+  const saved = cache?.load();
+  const key = fingerprint(inputs);
+  if (saved?.key === key) return saved.answer;
+  const answer = await ask();
+  await sealPassages(answer, context.scanner);
+  if (answer !== undefined) cache?.save({ key, answer });
+  return answer;
 }
 
 function commitsIn(log: string): Commit[] {
@@ -85,25 +142,6 @@ function commitsIn(log: string): Commit[] {
       const files = stamp.endsWith(' ') ? [] : names.map((name) => name.replace(/^\n/, '')).filter(Boolean);
       return { seconds: Number.parseInt(stamp), title, files };
     });
-}
-
-/** Each entry is "XY path"; after a rename or a copy comes one more, with the old path. See git-status(1). */
-function changesIn(entries: string[]): [string, FileStatus][] {
-  const changes: [string, FileStatus][] = [];
-  for (let index = 0; index < entries.length; index++) {
-    const entry = entries[index] ?? '';
-    const code = entry.slice(0, 2);
-    if (entry) changes.push([entry.slice(3), statusOf(code)]);
-    if (/[RC]/.test(code)) index++;
-  }
-  return changes;
-}
-
-function statusOf(code: string): FileStatus {
-  if (/U|AA|DD/.test(code)) return 'conflicted';
-  if (code.includes('D')) return 'deleted';
-  if (code.includes('R')) return 'renamed';
-  return /[?AC]/.test(code) ? 'new' : 'modified';
 }
 
 function line(text: string): Passage {
