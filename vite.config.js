@@ -37,7 +37,6 @@ const CHUNKS = {
 const entries = {
   cli: 'src/cli/start.ts',
   commands: 'src/cli/main.ts',
-  extension: 'src/extension/main.ts',
   worker: 'src/extension/worker/main.ts',
 };
 
@@ -52,7 +51,6 @@ const node = () => ({
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     rolldownOptions: {
       input: entries,
-      external: ['vscode'],
       // @iarna/toml reaches for util.inspect through eval.
       checks: { eval: false },
       output: {
@@ -65,6 +63,18 @@ const node = () => ({
         chunkFileNames: 'chunks/[name]-[hash].cjs',
       },
     },
+  },
+});
+
+/** Apart from the CLI's chunks, so that the extension host loads one file, with only what it uses of the core. */
+const extension = () => ({
+  ssr: { noExternal: true, target: 'node' },
+  build: {
+    ssr: 'src/extension/main.ts',
+    target: 'node20',
+    minify: true,
+    emptyOutDir: false,
+    rolldownOptions: { external: ['vscode'], output: { format: 'cjs', entryFileNames: 'extension.cjs' } },
   },
 });
 
@@ -85,6 +95,7 @@ const webview = () => ({
 });
 
 export default defineConfig(({ mode }) => {
+  if (mode === 'extension') return extension();
   if (mode === 'webview') return webview();
   if (mode !== 'test') return node();
   return {

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Host } from '../../core/system/host';
+import { clock } from '../../protocol/time';
 import type { CoreCalls, EditorCalls } from '../calls';
 import { connect } from '../rpc';
 import { coreCalls } from './core-calls';
@@ -15,6 +16,9 @@ const host: Host = {
   now: () => new Date(),
   cli: workerData as Host['cli'],
 };
+
+// A process's first date takes 20 ms to format, which would otherwise block the extension host at the first limit.
+clock(host.now().toISOString(), Date.now());
 
 // Each side needs the other, so the calls are filled in once the connection exists.
 const calls = {} as CoreCalls;
