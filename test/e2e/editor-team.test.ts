@@ -59,9 +59,8 @@ describe.skipIf(missing('editor', 'claude', 'codex'))('the team in the editor', 
     await tab('Timeline');
   });
   afterEach(async (test) => {
-    await tidyUp(editor, test);
+    await tidyUp(editor, test, [pair.claude, pair.codex]);
     rmSync(policyPath(context), { force: true });
-    for (const { model } of [pair.claude, pair.codex]) model.dropSteps();
     if (test.task.result?.state === 'fail') await sandbox.relay(['team', 'stop']);
     // It is refused until the agents have gone.
     await expect.poll(() => archiveSession(context, teamOf(context)), SOON).toBeDefined();

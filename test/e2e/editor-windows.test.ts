@@ -31,7 +31,7 @@ describe.skipIf(missing('editor', 'codex'))('a window with three folders', SLOW,
     status = editor.statusItem('status');
     view = await sessionView(editor);
   });
-  afterEach((context) => tidyUp(editor, context));
+  afterEach((context) => tidyUp(editor, context, [codex]));
   afterAll(() => sandbox.dispose());
 
   test('gives no notification for a limit that has reset', async () => {

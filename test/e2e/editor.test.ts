@@ -45,9 +45,7 @@ describe.skipIf(missing('editor', 'claude', 'codex', 'gemini'))('handoffs in VS 
     await status.getByText('Relay').waitFor();
   });
   afterEach(async (context) => {
-    // Steps that a failed test left unused would answer the next one's requests.
-    for (const { model } of [claude, codex, gemini]) model.dropSteps();
-    await tidyUp(editor, context);
+    await tidyUp(editor, context, [claude, codex, gemini]);
     await expect.poll(agentProcesses, SOON).toEqual([]);
   });
   afterAll(() => sandbox.dispose());
@@ -101,8 +99,9 @@ describe.skipIf(missing('editor', 'claude', 'codex', 'gemini'))('handoffs in VS 
 
   test('a second click starts no second agent unasked, and leaves only one when confirmed', async () => {
     scene.session('Sort the cart.').limit();
-    const notice = editor.notification('usage limit');
-    await notice.waitFor();
+    await editor.notification('usage limit').waitFor();
+    // VS Code draws the status bar a moment later, and until then a click on it does what it did before.
+    await status.getByText('resets in').waitFor();
     await Promise.all([nextBriefToCodex(), status.click()]);
     await expect.poll(editor.terminalText, SOON).toContain(REPLY);
     const first = await agentProcesses();
@@ -149,7 +148,7 @@ describe.skipIf(missing('editor', 'claude', 'codex', 'gemini'))('handoffs in VS 
     gemini.model.addSteps(REAL_AGENTS.gemini.readNamedFiles(), say(REPLY));
     scene.session('Print the currency.').limit();
     await editor.notification('usage limit').waitFor();
-    await status.click();
+    await status.getByText('resets in').click();
 
     const request = await gemini.model.waitForRequest(2);
     expect(REAL_AGENTS.gemini.toolOutputs(request).join('')).toContain('Print the currency.');

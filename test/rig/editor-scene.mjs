@@ -50,8 +50,10 @@ export function viewFrame(window, name) {
   return poll(find, () => `the ${name} view.`);
 }
 
-/** For `afterEach`: keeps a picture of a failure, and leaves the window ready for the next test. */
-export async function tidyUp(window, { task }) {
+/** For `afterEach`: keeps a picture of a failure, and leaves the window and the `agents` ready for the next test. */
+export async function tidyUp(window, { task }, agents = []) {
+  // Steps that a failed test left unused would answer the next one's requests.
+  for (const { model } of agents) model.dropSteps();
   if (task.result?.state === 'fail') {
     await window.screenshot(join(cache, 'failures', `${task.name.replace(/\W+/g, '-')}.png`));
   }

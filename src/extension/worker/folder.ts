@@ -64,7 +64,7 @@ export class Folder {
       onState: (state) => this.update(state),
       onProgress: (fraction) => this.noteProgress(fraction),
       onError: (error) => this.fail(error),
-      onLimit: (capture, context) => void editor.limitHit(this.noticeOf(capture, context)),
+      onLimit: (capture, context) => this.tellOfLimit(capture, context),
       onHandBack: ({ home, holder }) => {
         if (isReachable(holder))
           void editor.handBackDue({ dir, home, holder: holder.label, standing: standingOf(holder) });
@@ -125,6 +125,19 @@ export class Folder {
     this.timeline.follow(state);
     this.publish();
     this.teamNotices.look(state.context);
+  }
+
+  /** The monitor's state comes only once git has been read, and until then a click would act on the old one. */
+  private tellOfLimit(capture: Capture, context: Context): void {
+    const { state } = this;
+    if (!state?.selected) {
+      const shown = { ...capture, git: state?.capture?.git };
+      this.state = { selected: false, consent: [], ...state, context, capture: shown };
+      this.publish();
+      // This need not be the newest session.
+      this.monitor.refresh();
+    }
+    void this.options.editor.limitHit(this.noticeOf(capture, context));
   }
 
   /** Checking agents can start programs, so it is done only on a limit, and once for each. */
