@@ -5,9 +5,11 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Script } from 'node:vm';
 
 /**
- * Loads the CLI with V8's compiled code from its last run, which saves a sixth of a handoff. Node 20 has no
- * `enableCompileCache`, and the libraries for this load node:crypto, which costs most of the gain. This file imports
- * nothing of ours, since all of that is what it loads.
+ * Loads the CLI from packs, which saves a quarter of a handoff. A pack is one script: a file that is imported on demand,
+ * with the files that it brings in. A first run saves its source, and the second adds V8's compiled code.
+ *
+ * Node 20 has no `enableCompileCache`, and the libraries for this load node:crypto, which costs most of the gain. This
+ * file imports nothing of ours, since all of that is what it loads.
  */
 
 type Wrapper = (
@@ -18,40 +20,73 @@ type Wrapper = (
   folder: string,
 ) => void;
 
-/** A smaller file compiles faster than its cache is opened. */
-const MIN_CHARACTERS = 3000;
+interface Pack {
+  path: string;
+  /** The body of an object literal, with a wrapper for each file. */
+  source: string;
+  wrappers: Partial<Record<string, Wrapper>>;
+  /** Unset once the source has grown past it. */
+  script?: Script;
+}
+
+/** A pack's file holds the length of its source, the source, and any compiled code. */
+const HEADER_BYTES = 4;
 /** A server is ended by a signal, and then has no exit to save at. */
 const SAVE_AFTER_MS = 10_000;
 const STALE_MS = 7 * 24 * 3_600_000;
 
 const main = join(__dirname, 'commands.cjs');
 const cache = join(resolve(process.env.RELAY_HOME || join(homedir(), '.relay')), 'cache');
-// V8 checks only the length of a source against its cache, and compiles only the functions that a command calls.
+// V8 checks only the length of a source against its code, and compiles only the functions that a command calls.
 const folder = join(cache, 'code', `${process.versions.v8}-${statSync(main).ctimeMs}`);
 const command = process.argv.slice(2).find((word) => /^[a-z][a-z-]{0,20}$/.test(word)) ?? '';
 const modules = new Map<string, { exports: object }>();
-const unsaved = new Map<string, Script>();
+const unsaved = new Set<Pack>();
 
-function load(file: string): object {
+function load(file: string, within?: Pack): object {
   const loaded = modules.get(file);
   if (loaded) return loaded.exports;
   const module = { exports: {} };
   modules.set(file, module);
-  const source = readFileSync(file, 'utf8');
-  const saved = source.length < MIN_CHARACTERS ? undefined : join(folder, `${command}.${basename(file)}.bin`);
-  const cachedData = saved && existsSync(saved) ? readFileSync(saved) : undefined;
-  const script = new Script(`(function(exports,require,module,__filename,__dirname){${source}\n})`, {
-    filename: file,
-    cachedData,
-  });
-  if (saved && (!cachedData || script.cachedDataRejected)) {
-    if (unsaved.size === 0) setTimeout(save, SAVE_AFTER_MS).unref();
-    unsaved.set(saved, script);
-  }
+  let pack: Pack | undefined = within ?? openPack(file);
+  const wrapper = pack.wrappers[basename(file)] ?? addTo(pack, file);
   // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const requireFrom = (id: string): unknown => (id.startsWith('.') ? load(join(dirname(file), id)) : require(id));
-  (script.runInThisContext() as Wrapper)(module.exports, requireFrom, module, file, dirname(file));
+  const requireFrom = (id: string): unknown => (id.startsWith('.') ? load(join(dirname(file), id), pack) : require(id));
+  wrapper(module.exports, requireFrom, module, file, dirname(file));
+  // What it imports from now on starts a pack of its own.
+  pack = undefined;
   return module.exports;
+}
+
+function openPack(file: string): Pack {
+  const path = join(folder, `${command}.${basename(file)}.bin`);
+  try {
+    const bytes = readFileSync(path);
+    const end = HEADER_BYTES + bytes.readUInt32LE();
+    if (end > bytes.length) throw new RangeError('cut short');
+    const source = bytes.toString('utf16le', HEADER_BYTES, end);
+    const cachedData = end < bytes.length ? bytes.subarray(end) : undefined;
+    const script = new Script(`({${source}})`, { filename: file, cachedData });
+    const pack = { path, source, script, wrappers: script.runInThisContext() as Pack['wrappers'] };
+    if (!cachedData || script.cachedDataRejected) saveLater(pack);
+    return pack;
+  } catch {
+    // One that is missing or damaged is made again.
+    return { path, source: '', wrappers: {} };
+  }
+}
+
+function addTo(pack: Pack, file: string): Wrapper {
+  const wrapper = `(function(exports,require,module,__filename,__dirname){${readFileSync(file, 'utf8')}\n})`;
+  pack.source += `${JSON.stringify(basename(file))}:${wrapper},`;
+  pack.script = undefined;
+  saveLater(pack);
+  return new Script(wrapper, { filename: file }).runInThisContext() as Wrapper;
+}
+
+function saveLater(pack: Pack): void {
+  if (unsaved.size === 0) setTimeout(save, SAVE_AFTER_MS).unref();
+  unsaved.add(pack);
 }
 
 /** Only beside a cache that is already there, so that `--help` leaves nothing behind. */
@@ -59,11 +94,14 @@ function save(): void {
   try {
     if (unsaved.size === 0 || !existsSync(cache)) return;
     if (mkdirSync(folder, { recursive: true, mode: 0o700 })) sweep(dirname(folder));
-    for (const [file, script] of unsaved) {
-      writeFileSync(`${file}.${process.pid}`, script.createCachedData(), { mode: 0o600 });
-      renameSync(`${file}.${process.pid}`, file);
-      unsaved.delete(file);
+    for (const { path, source, script } of unsaved) {
+      const bytes = Buffer.alloc(HEADER_BYTES + source.length * 2);
+      bytes.writeUInt32LE(bytes.write(source, HEADER_BYTES, 'utf16le'));
+      const draft = `${path}.${process.pid}`;
+      writeFileSync(draft, script ? Buffer.concat([bytes, script.createCachedData()]) : bytes, { mode: 0o600 });
+      renameSync(draft, path);
     }
+    unsaved.clear();
   } catch {
     // A read-only sandbox or a full disk only makes the next run slower.
   }

@@ -48,7 +48,7 @@ interface Saved<State> extends Progress<State> {
   stamp: string;
 }
 
-const EDGE_BYTES = 2048;
+const EDGE_BYTES = 512;
 
 /** Folds what the file has gained since the last call, or all of it when the saved state no longer fits. */
 export async function foldSession<State>(
