@@ -74,6 +74,8 @@ export interface Job extends Setup {
   launcher: Launcher;
   /** The id of a closed session to continue. An empty prompt then submits nothing. */
   resume?: string;
+  /** A target whose agent can edit calls this just before the launch, with no wait between the two. */
+  takeHold?(): void;
 }
 
 export interface Running {

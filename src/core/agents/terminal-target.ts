@@ -53,6 +53,7 @@ export function terminalTarget(agent: TerminalAgent): Target {
       if (!job.launcher.open) throw new RelayError('launch-failed', `${agent.label} needs a terminal.`);
       const args = await agent.args(job, (...question) => answerOf(job, bare, question));
       const env = { ...bare.env, ...thoseSet(agent.briefEnv?.(job)) };
+      job.takeHold?.();
       return job.launcher.open({ ...bare, args: [...bare.args, ...args], env });
     },
   };

@@ -76,6 +76,8 @@ export async function runAttempt(context: Context, attempt: Attempt): Promise<Ru
       brief,
       launcher,
       resume: imported.id,
+      // Were Relay killed with the agent launched and no hold on record, the next supervisor would launch another.
+      takeHold: () => void attempt.report({ holds: true }),
     });
     attempt.report({ state: 'launched', holds: target.api ? undefined : true, pid: running.pid });
     verdict = await follow(context, attempt, { attempt: attempt.id, startedMs, running });
@@ -94,7 +96,7 @@ export async function runAttempt(context: Context, attempt: Attempt): Promise<Ru
   await output?.passed();
   const reason = await safeText(context, `${verdict.reason ?? ''} ${(took && imported.remark) || ''}`);
   // An agent that never replied did no work, but a script that fails may have.
-  if (!took && target.proof !== 'exit') attempt.report({ holds: undefined });
+  if (!took && !(running && target.proof === 'exit')) attempt.report({ holds: undefined });
   attempt.report({ ...verdict, reason: preview(reason, 500) || undefined, ms });
   return took ? running : undefined;
 }

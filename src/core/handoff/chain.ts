@@ -87,9 +87,9 @@ async function walk(
     let step: Step = { agent: link.id, label: link.agent?.label ?? link.id, state: 'starting', at: '' };
     const report = (change: Partial<Step>): Step => {
       steps[index] = step = { ...step, ...change, at: host.now().toISOString() };
-      if (!change.state) return step;
-      if (change.state !== 'starting') appendEntry(ledgerFolder(host, project), { type: 'attempt', id, ...step });
-      request.onSteps?.([...steps]);
+      if (change.holds || (change.state && change.state !== 'starting'))
+        appendEntry(ledgerFolder(host, project), { type: 'attempt', id, ...step });
+      if (change.state) request.onSteps?.([...steps]);
       return step;
     };
     const assessment = await assess(context, link, request.launcher.open !== undefined);

@@ -30,7 +30,7 @@ export interface HandoffEntry {
   redactions: number;
 }
 
-/** Written at launch and again at the outcome. The newest with an id stands. */
+/** Written just before the launch, after it, and at the outcome. The newest with an id stands. */
 export interface AttemptEntry extends Step {
   type: 'attempt';
   id: string;
@@ -83,7 +83,7 @@ export interface Step {
   cost?: Cost;
   /** The session in which it picked the work up. */
   session?: string;
-  /** It was launched, and can edit. */
+  /** It was launched or was about to be, and can edit. */
   holds?: boolean;
   pid?: number;
 }

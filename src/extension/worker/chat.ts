@@ -14,8 +14,9 @@ export function chatAgent(editor: Editor): Agent {
           (await editor.hasChatModel())
             ? { available: true }
             : { available: false, reason: 'VS Code Chat has no model. Open the Chat view and sign in.' },
-        async start({ prompt, brief }) {
-          await editor.openChat(prompt, brief.files);
+        async start(job) {
+          job.takeHold?.();
+          await editor.openChat(job.prompt, job.brief.files);
           return { ended: Promise.resolve({ ok: true, reason: 'it was opened' }), stop: () => Promise.resolve() };
         },
       },

@@ -1,6 +1,9 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { Supervisor } from '../../../src/core/app/supervisor';
+import { captureSession, namedSession } from '../../../src/core/brief/capture';
+import { openContext } from '../../../src/core/brief/context';
 import { isRunning } from '../../../src/core/system/processes';
 import { atWrites, relayWithFault } from '../../rig/faults.mjs';
 import { poll } from '../../rig/poll.mjs';
@@ -133,6 +136,29 @@ describe('when a chain dies', () => {
       () => 'a handoff',
     );
     expect([existsSync(join(s.home, 'died')), s.received().length]).toEqual([true, 1]);
+  });
+
+  test('in mid-launch, no second agent is started, and the first is found once it replies', async () => {
+    const s = limited();
+    s.config('[general]\npriority = ["codex"]\n');
+    s.standInCodex('begin reply');
+    // It opens the window, and Relay dies before it hears so.
+    const window = 'while [ "$1" != -- ]; do shift; done; shift; kill -9 $PPID; "$@" >/dev/null 2>&1';
+    s.script(join(s.bin, 'tmux'), `#!/bin/sh\n[ "$1" = new-window ] || exit 0\n${window}\n`);
+    expect((await s.relay(['watch'])).signal).toBe('SIGKILL');
+
+    const context = await openContext(s.host, s.project);
+    const next = new Supervisor({ role: 'watch', onAutomatic: expect.unreachable, onError: expect.unreachable });
+    s.onDispose(() => next.close());
+    next.review(context, [await captureSession(context, namedSession(s.host, { session: s.session.id }))], false);
+    expect(next.pending).toBe(false);
+    await poll(
+      () => s.launches().some(({ rollout }) => s.read(rollout).includes('Carrying on.')),
+      () => 'the reply',
+    );
+    expect((await s.relay([...SEND, '--session', s.session.id])).stderr).toContain('Codex is still at work');
+    expect([s.launches().length, s.received()]).toEqual([1, []]);
+    expect(await s.json('history')).toMatchObject([{ success: true }]);
   });
 
   test('after the launch, the pick-up is found later, and the work can come back', async () => {

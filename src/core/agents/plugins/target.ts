@@ -43,6 +43,7 @@ function scriptTarget(manifest: Manifest): Target {
       const found = await find(manifest, command, job);
       if (!found) throw new RelayError('missing-agent', cannotRun(manifest, command).reason);
       const { runScript } = await import('./script');
+      job.takeHold?.();
       return runScript(name, { file: found.file, args: [...found.args, ...argsFor(manifest, job)] }, job);
     },
   };

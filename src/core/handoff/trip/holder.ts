@@ -53,7 +53,7 @@ export async function holderOf(context: Context, [trip]: Trip[] = readTrips(cont
 /** A chain that died did not see its agent reply, so the pick-up is recorded by whoever looks next. */
 async function catchUp(context: Context, { handoff, step }: Stint): Promise<void> {
   const source = SOURCES.find(({ agent }) => agent === step.agent);
-  if (!source || (step.state !== 'launched' && step.state !== 'waiting') || chainIsUnderWay(context)) return;
+  if (!source || !['starting', 'launched', 'waiting'].includes(step.state) || chainIsUnderWay(context)) return;
   const id = attemptId(handoff.id, handoff.steps.indexOf(step));
   const verdict = await lookForReply(context, source, { attempt: id, startedMs: Date.parse(handoff.at) });
   if (verdict?.state !== 'picked-up') return;
