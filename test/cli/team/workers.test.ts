@@ -127,6 +127,21 @@ describe('the pool', () => {
     expect(committedToday(stage.context).tokens).toBe(3000);
   });
 
+  test('switching a kind of worker off ends its jobs, and switching workers off ends the rest', async () => {
+    const stage = await workerScene({ worker_concurrency: 2 });
+    const codex = runJob(stage.context, job('UNTIL never'));
+    const claude = runJob(stage.context, job('UNTIL never', { agent: 'claude', by: 'claude' }));
+    await eventually(() => stage.runs().length).toBe(2);
+    const states = () => readPool(stage.context).jobs.map(({ agent, state }) => `${agent} ${state}`);
+
+    await stage.json('team', 'set', 'worker_kinds', 'claude', 'worker_budget_usd', '0');
+    await eventually(states).toEqual(['claude running']);
+    expect((await codex).job).toMatchObject({ state: 'cancelled', reason: 'Codex was switched off as a worker' });
+    await stage.json('team', 'workers', 'off');
+    expect((await claude).job).toMatchObject({ state: 'cancelled', reason: 'workers were switched off' });
+    await eventually(() => alive(stage)).toEqual([]);
+  });
+
   test('a timeout ends the whole tree, and the run is not free', async () => {
     const stage = await workerScene();
     const { exitCode, stdout } = await stage.relay(

@@ -50,7 +50,7 @@ export async function prepare(
     const startedMs = performance.now();
     const run = await runProcess(host, worker, charge, signal);
     const ms = Math.round(performance.now() - startedMs);
-    const { state, reason } = verdictOn(run, timeoutMs);
+    const { state, reason } = verdictOn(run, timeoutMs, signal);
     return {
       state,
       reason: reason && keepEnds(oneLine(await safeText(context, reason)), REASON_CHARS),
@@ -61,9 +61,9 @@ export async function prepare(
   };
 }
 
-function verdictOn(run: Run, timeoutMs: number): Pick<JobEntry, 'state' | 'reason'> {
+function verdictOn(run: Run, timeoutMs: number, signal: AbortSignal): Pick<JobEntry, 'state' | 'reason'> {
   const failed = (reason: string) => ({ state: 'failed', reason }) as const;
-  if (run.cut === 'cancelled') return { state: run.cut, reason: 'it was cancelled' };
+  if (run.cut === 'cancelled') return { state: run.cut, reason: String(signal.reason) };
   if (run.cut === 'timed_out') return { state: run.cut, reason: `it did not finish within ${timeoutMs / 1000} s` };
   if (run.cut) return failed(`it printed more than ${MAX_OUTPUT_BYTES / 2 ** 20} MiB`);
   if (run.error) return failed(run.error);

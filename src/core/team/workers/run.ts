@@ -76,7 +76,7 @@ export async function runJob(given: TeamContext, request: JobRequest): Promise<J
 
   const job = { type: 'job', id: randomId(), by, purpose, agent: agent.id, label, pid: process.pid } as const;
   const ticket = announce(ticketFolder(context), job.id);
-  const stop = watchForStop(context, job.id, request.signal);
+  const stop = watchForStop(context, job, request.signal);
   try {
     await changePool(context, () => {
       requireGates([...policyGates(context, agent), queueGate(context), ...(request.gates?.() ?? [])]);
@@ -131,7 +131,7 @@ interface Queued {
 
 async function runInTurn(context: TeamContext, { job, agent, launch, assumed, signal }: Queued): Promise<Ending> {
   const isDue = await untilLedger(ledgerOf(context), () => hasTurn(context, job.id) || undefined, signal);
-  if (!isDue) return { state: 'cancelled', reason: 'it was cancelled', answer: '' };
+  if (!isDue) return { state: 'cancelled', reason: String(signal.reason), answer: '' };
   await changePool(context, () => {
     requireGates(policyGates(context, agent));
     recordFact(context, { ...job, state: 'running', held: { tokens: assumed.tokens, usd: assumed.usd } });

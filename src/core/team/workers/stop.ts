@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { labelOf } from '../../agents/registry';
 import type { JobEntry } from '../../ledger/team-entries';
 import { announce, present, withdraw } from '../../system/presence';
 import { projectStatePath } from '../../system/project';
 import type { Place } from '../place';
+import { readPolicy } from '../rules/policy';
 import { readPool } from './pool';
 
 /** A job's own process ends it when asked, since that process may be an editor or an agent's MCP server. */
@@ -34,11 +36,29 @@ function isToStop(place: Place, id: string): boolean {
   return present(requestsFolder(place)).some(({ role }) => role.split(' ').includes(id));
 }
 
-/** Its signal aborts once `stopJobs` names the job, or `signal` does. */
-export function watchForStop(place: Place, id: string, signal?: AbortSignal): { signal: AbortSignal; close(): void } {
+/** A budget is left out, since it only decides which jobs start. */
+function whySwitchedOff(place: Place, agent: string): string | undefined {
+  try {
+    const { workers, worker_kinds: kinds } = readPolicy(place);
+    if (!workers) return 'workers were switched off';
+    return kinds.some((kind) => kind === agent) ? undefined : `${labelOf(agent)} was switched off as a worker`;
+  } catch {
+    // A damaged policy refuses new jobs, and switches nothing off.
+    return undefined;
+  }
+}
+
+/** Its signal aborts, with the reason in words, once the job is stopped or switched off, or `signal` aborts. */
+export function watchForStop(
+  place: Place,
+  { id, agent }: Pick<JobEntry, 'id' | 'agent'>,
+  signal?: AbortSignal,
+): { signal: AbortSignal; close(): void } {
   const stopping = new AbortController();
-  const stop = (): void => stopping.abort();
-  const timer = setInterval(() => isToStop(place, id) && stop(), POLL_MS);
+  const stop = (): void => stopping.abort(whySwitchedOff(place, agent) ?? 'it was cancelled');
+  const timer = setInterval(() => {
+    if (isToStop(place, id) || whySwitchedOff(place, agent)) stop();
+  }, POLL_MS);
   signal?.addEventListener('abort', stop);
   if (signal?.aborted) stop();
   return {
