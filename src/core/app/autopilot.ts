@@ -3,6 +3,7 @@ import type { Context } from '../brief/context';
 import type { ArtifactEntry } from '../ledger/team-entries';
 import { hasCode } from '../system/errors';
 import { worktreesFolder } from '../team/autonomy/folders';
+import type { Seen } from '../team/autonomy/situation';
 import { grantsIn, readPolicy } from '../team/rules/policy';
 import type { Policy } from '../team/rules/switches';
 
@@ -13,7 +14,7 @@ export interface Piloting {
   onError(error: unknown): void;
 }
 
-/** No file changes when an agent has merely been quiet for long enough. A pass runs git, so they thin out while none does. */
+/** No file changes when an agent has merely been quiet for long enough. A pass can run git, so they thin out while none does. */
 const PASS_MS = { least: 3000, most: 60_000 };
 
 /** The supervisor's part in the team's autonomy. With autonomy off it reads one small file, and sets no timer. */
@@ -27,16 +28,16 @@ export class Autopilot {
   constructor(private readonly piloting: Piloting) {}
 
   /** Never throws, since a damaged policy must not stop a handoff. */
-  review(context: Context): void {
+  review(context: Context, seen?: Seen): void {
     try {
-      this.consider(context);
+      this.consider(context, seen);
     } catch (error) {
       this.pass?.stop.abort();
       this.piloting.onError(error);
     }
   }
 
-  private consider(context: Context): void {
+  private consider(context: Context, seen?: Seen): void {
     const policy = readPolicy(context);
     const { policy: began, stop } = this.pass ?? {};
     // Taking a power back also ends what it started.
@@ -50,7 +51,7 @@ export class Autopilot {
     if (this.closed || this.pass || this.timer || !(policy.autonomy || sweeps)) return;
     this.isSwept ||= sweeps;
     const controller = new AbortController();
-    const done = this.run(context, sweeps, controller.signal)
+    const done = this.run(context, sweeps, controller.signal, seen)
       .catch((error: unknown) => {
         if (!hasCode(error, 'busy')) this.piloting.onError(error);
       })
@@ -78,9 +79,9 @@ export class Autopilot {
     await this.pass?.done;
   }
 
-  private async run(context: Context, sweeps: boolean, signal: AbortSignal): Promise<void> {
+  private async run(context: Context, sweeps: boolean, signal: AbortSignal, seen?: Seen): Promise<void> {
     if (sweeps) await (await import('../team/autonomy/throwaway')).sweepThrowaways(context);
     const { runPass } = await import('../team/autonomy/scanner');
-    for (const artifact of await runPass(context, signal)) this.piloting.onDeed?.(artifact);
+    for (const artifact of await runPass(context, signal, seen)) this.piloting.onDeed?.(artifact);
   }
 }

@@ -190,6 +190,7 @@ export class Monitor {
     review(changed, true);
     review([newest, options.role === 'editor' ? undefined : capture], false);
 
+    const gitBefore = this.git;
     if (capture) capture.git = await this.gitFor(context, capture.session, withGit);
     const state = {
       context,
@@ -200,7 +201,9 @@ export class Monitor {
       consent: consentOf(context),
     };
     if (!this.closed) options.onState?.(state);
-    this.autopilot?.review(context);
+    // Only an editor is told of edits to the working tree.
+    const gitIsCurrent = this.git !== gitBefore || (options.role === 'editor' && !this.gitIsStale);
+    this.autopilot?.review(context, { newest, git: gitIsCurrent ? capture?.git : undefined });
     return state;
   }
 

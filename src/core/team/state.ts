@@ -90,6 +90,10 @@ export const isOpen = ({ status }: Task): boolean => status === 'open';
 export const isPending = ({ decision }: Proposal): boolean => !decision;
 export const isUnfinished = ({ state }: JobEntry): boolean => state === 'queued' || state === 'running';
 
+export function withPreview(artifact: ArtifactEntry): ArtifactEntry {
+  return { ...artifact, text: keepHead(artifact.text, PREVIEW_CHARS) };
+}
+
 export const TEAM_FOLD: Fold<ProjectState> = {
   name: 'team-3',
   start: () => ({ teams: {}, spend: {} }),
@@ -105,11 +109,7 @@ export const TEAM_FOLD: Fold<ProjectState> = {
     if (entry.type === 'receipt') receive(team, entry);
     if (entry.type === 'proposal') team.proposals.push({ ...entry });
     if (entry.type === 'decision') decide(team, entry);
-    if (entry.type === 'artifact') {
-      team.artifacts = [...team.artifacts, { ...entry, text: keepHead(entry.text, PREVIEW_CHARS) }].slice(
-        -FINISHED_KEPT,
-      );
-    }
+    if (entry.type === 'artifact') team.artifacts = [...team.artifacts, withPreview(entry)].slice(-FINISHED_KEPT);
     if (entry.type === 'job') {
       team.jobs = trim([...team.jobs.filter(({ id }) => id !== entry.id), entry], isUnfinished);
       charge(project, entry);

@@ -1,11 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Monitor } from '../../../src/core/app/monitor';
+import { captureNewest } from '../../../src/core/brief/capture';
+import { readGitState } from '../../../src/core/brief/git-state';
 import { grantConsent } from '../../../src/core/handoff/consent';
 import { openProject } from '../../../src/core/system/project';
+import { changePolicy } from '../../../src/core/team/rules/policy';
+import { idleProject } from '../../rig/autonomy.mjs';
 import { poll } from '../../rig/poll.mjs';
 import { scene } from '../../rig/scene.mjs';
 import { inHours } from '../../rig/story.mjs';
+
+vi.mock('../../../src/core/brief/capture', { spy: true });
+vi.mock('../../../src/core/brief/git-state', { spy: true });
 
 const ago = (minutes) => ({ timestamp: new Date(Date.now() - minutes * 60_000).toISOString() });
 
@@ -148,4 +155,46 @@ test('a broken config is reported, and its repair and a change in git are notice
   write('new.ts', '');
   monitor.filesChanged();
   expect((await monitor.current()).capture.git.uncommittedCount).toBe(1);
+});
+
+async function piloted(role, options) {
+  const stage = await idleProject({ scanner: 'suggest' }, options);
+  stage.story().user('Work.').say('Done.');
+  const [deeds, states] = [[], []];
+  const monitor = new Monitor({
+    host: stage.host,
+    folder: stage.project,
+    role,
+    onDeed: ({ title }) => deeds.push(title),
+    onState: (state) => states.push(state),
+    onError: expect.unreachable,
+  });
+  stage.onDispose(() => monitor.close());
+  const untilDeed = () =>
+    poll(
+      () => deeds[0],
+      () => 'a find',
+    );
+  return { ...stage, monitor, states, untilDeed };
+}
+
+test('a pass of autonomy uses the session and git state that the monitor has read', async () => {
+  const { monitor, states, untilDeed } = await piloted('editor');
+  vi.clearAllMocks();
+  await monitor.start();
+  await untilDeed();
+  await monitor.current();
+  expect(captureNewest).toHaveBeenCalledTimes(states.length);
+  expect(readGitState).toHaveBeenCalledTimes(new Set(states.map(({ capture }) => capture.git)).size);
+});
+
+test('under a watcher, which is told of no edit, a pass still finds one', async () => {
+  const { monitor, context, write, untilDeed } = await piloted('watch', { failure: false });
+  await changePolicy(context, { autonomy: false });
+  await monitor.start();
+  await monitor.current();
+  await monitor.current();
+  write('cart.js', 'export const total = 1;\n');
+  await changePolicy(context, { autonomy: true });
+  expect(await untilDeed()).toContain('1 change');
 });

@@ -125,6 +125,23 @@ test('each find goes when its cause does', async () => {
   expect(await kinds()).toEqual([]);
 });
 
+test('a check counts however many artifacts have come since', async () => {
+  const { context } = await idleProject({ scanner: 'suggest' });
+  const asks = async () => {
+    for (let count = 0; count < 300; count++)
+      recordFact(context, { ...FAILED_CHECK, kind: 'patch_summary', title: `Patch ${count}`, status: 'passed' });
+    return (await explainAutonomy(context)).finds.map(({ ask }) => ask);
+  };
+  await record(context, { ...FAILED_CHECK, title: 'npm run lint' });
+  expect(await asks()).toEqual([expect.stringContaining('npm run lint')]);
+  await record(context, { ...FAILED_CHECK, kind: 'command_log', title: 'npm run lint', status: 'passed' });
+  expect(await asks()).toEqual([expect.stringContaining('npm test')]);
+  await record(context, { ...FAILED_CHECK, title: 'All the tests', status: 'passed' });
+  await record(context, { ...FAILED_CHECK, kind: 'command_log', title: 'ls', status: 'passed' });
+  await proposeFinal(context, { by: 'codex', text: 'Done.', evidence: ['The tests pass.'] });
+  expect(await asks()).toEqual([]);
+});
+
 test("a failure that only an agent's session shows is found", async () => {
   const { context, story } = await idleProject({ scanner: 'suggest' }, { failure: false });
   const session = story().user('Test it.').fail('npm test', 'FAIL cart.test.js').say('It fails.');

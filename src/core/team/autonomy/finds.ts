@@ -3,7 +3,7 @@ import type { GitState } from '../../brief/git-state';
 import { HUMAN, type ArtifactEntry } from '../../ledger/team-entries';
 import { fingerprint } from '../../system/ids';
 import { plural, preview } from '../../system/text';
-import { hasFailed, isCheck } from '../board/evidence';
+import { hasFailed } from '../board/evidence';
 import { PAIR } from '../pair/agents';
 import { isOpen, isPending, type TeamState } from '../state';
 
@@ -20,6 +20,8 @@ export interface Find {
 
 export interface Clues {
   team: TeamState;
+  /** Oldest first, with no failure that was run again under the same title. */
+  checks: ArtifactEntry[];
   coordinator: string;
   /** Of the project's newest session. */
   capture?: Capture;
@@ -47,26 +49,15 @@ function lastTaskAt({ tasks }: TeamState): string {
   return tasks.findLast(({ kind }) => kind !== 'opportunity')?.at ?? '';
 }
 
-function checksIn({ artifacts }: TeamState): ArtifactEntry[] {
-  return artifacts.filter(isCheck);
-}
-
-function failedCheck({ team }: Clues): Draft | undefined {
-  const checks = checksIn(team);
-  const isRerun = (failed: ArtifactEntry, later: ArtifactEntry): boolean =>
-    later.title === failed.title || (later.status === 'passed' && later.kind !== 'command_log');
-  const failed = checks.findLast(
-    (check, index) =>
-      hasFailed(check) &&
-      check.at > lastTaskAt(team) &&
-      !checks.slice(index + 1).some((later) => isRerun(check, later)),
-  );
+function failedCheck({ team, checks }: Clues): Draft | undefined {
+  const lastPass = checks.findLastIndex(({ status, kind }) => status === 'passed' && kind !== 'command_log');
+  const failed = checks.slice(lastPass + 1).findLast((check) => hasFailed(check) && check.at > lastTaskAt(team));
   return failed && failure(failed.id, failed.by, failed.title, failed.text);
 }
 
 /** Agents seldom record their failures, but their sessions show them. */
-function failedCommand({ team, capture }: Clues): Draft | undefined {
-  const passedAt = checksIn(team).findLast(({ status }) => status === 'passed')?.at ?? '';
+function failedCommand({ team, checks, capture }: Clues): Draft | undefined {
+  const passedAt = checks.findLast(({ status }) => status === 'passed')?.at ?? '';
   const failed = capture?.digest.runs.failures.findLast(
     ({ check, cleared, at = '' }) => check && !cleared && at > lastTaskAt(team) && at > passedAt,
   );
@@ -84,13 +75,13 @@ function failure(key: string, owner: string, what: string, evidence: string): Dr
   return { kind: 'failed_check_no_followup', key, owner, ask, evidence };
 }
 
-function unverifiedClaim({ team, capture }: Clues): Draft | undefined {
+function unverifiedClaim({ team, checks, capture }: Clues): Draft | undefined {
   const proposal = team.proposals.findLast(isPending);
   if (!proposal) return undefined;
   const decidedAt =
     team.proposals.findLast(({ decision }) => decision && decision.verdict !== 'superseded')?.decision?.at ?? '';
   const isFresh = (at = ''): boolean => at > lastTaskAt(team) && at > decidedAt;
-  const newest = checksIn(team).at(-1);
+  const newest = checks.at(-1);
   const sawTests = !newest && capture?.digest.runs.passes.some(({ tests, at }) => tests && isFresh(at));
   if (sawTests || (newest?.status === 'passed' && isFresh(newest.at))) return undefined;
   return {

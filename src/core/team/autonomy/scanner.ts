@@ -14,7 +14,7 @@ import { inFlight, recordOpinions, runFleet } from './fleet';
 import { idleBudgetGates, readersFor, readGates, scanGates, writeGates } from './gates';
 import { nudge, nudgeGates } from './nudge';
 import { settleRequests } from './requests';
-import { readSituation, suggests, type Situation } from './situation';
+import { readSituation, suggests, type Seen, type Situation } from './situation';
 import { writeFor } from './write';
 
 export type Deed = 'ask_for_work' | 'scan' | 'workers' | 'write';
@@ -34,14 +34,14 @@ export async function explainAutonomy(context: TeamContext): Promise<{ finds: Fi
 }
 
 /** All that is due now. Gives what it recorded. */
-export async function runPass(context: TeamContext, signal?: AbortSignal): Promise<ArtifactEntry[]> {
+export async function runPass(context: TeamContext, signal?: AbortSignal, seen?: Seen): Promise<ArtifactEntry[]> {
   const overview = await readOverview(context);
   const { autonomy, scanner, act: writes } = overview.policy;
   const nudged = await nudge(context, overview);
   if (nudged) return [nudged];
-  // The situation costs a run of git.
+  // The situation can cost a run of git.
   const mayScan = autonomy && (scanner !== 'off' || writes) && overview.members.every(({ state }) => state !== 'busy');
-  return mayScan ? scan(context, await readSituation(context, overview), signal) : [];
+  return mayScan ? scan(context, await readSituation(context, overview, seen), signal) : [];
 }
 
 /** Takes up the most urgent find. Each find is recorded once and worked on once; a closed gate only delays that. */
