@@ -12,6 +12,7 @@ import { lines } from '../core/system/text';
 import { rulesAtStart } from '../core/team/guard/notices';
 import { occupy, teamOf, type Place } from '../core/team/place';
 import { isInWorker } from '../core/team/workers/inside';
+import { endAfterReceipts, withReceipt } from './receipt';
 import { seatFor, type Join } from './seat';
 import type { Tool } from './tool';
 import { TOOLS } from './tools';
@@ -43,6 +44,7 @@ export function serve(serving: Serving): void {
   }
   const tools = toolsFor(serving);
   takeSeat(serving);
+  endAfterReceipts();
   const join = seatFor(serving);
   serveStdio(async () => createServer(serving, tools, join, await rulesOf(serving)));
 }
@@ -87,9 +89,11 @@ function createServer({ host, folder, agent, team }: Serving, tools: Tool[], joi
         asText(mcpReq._meta?.threadId) ?? (agent === 'claude' ? host.env.CLAUDE_CODE_SESSION_ID : undefined);
       const context = { ...(await openAppContext(host, folder)), team };
       requireOwnSession(context, given);
-      const caller = { context, agent, session, signal: mcpReq.signal, join };
+      const { signal } = mcpReq;
       // Parsed again, to drop the arguments that it does not list.
-      const result = await tool.run(input.parse(given), caller);
+      const result = await withReceipt(signal, (afterResult) =>
+        tool.run(input.parse(given), { context, agent, session, signal, join, afterResult }),
+      );
       const ignored = Object.keys(given).filter((key) => !Object.hasOwn(input.shape, key) && !NEEDLESS.includes(key));
       const texts = [
         typeof result === 'string' ? result : JSON.stringify(snakeCased(result)),

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Wait } from '../core/team/mail/receive';
 import type { TeamContext } from '../core/team/place';
 import type { Join } from './seat';
 
@@ -11,6 +12,7 @@ export interface Caller {
   session?: string;
   signal: AbortSignal;
   join: Join;
+  afterResult: Wait['afterResult'];
 }
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {

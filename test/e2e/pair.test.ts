@@ -95,8 +95,12 @@ describe.skipIf(missing('claude', 'codex', 'terminal'))('the real pair', { timeo
     const { members } = await untilStates({ claude: 'idle', codex: 'idle' });
     for (const { session } of members) {
       const brief = await stage.brief('--session', session);
-      expect(section(brief, 'Reports')).toContain('AFTERWARDS');
-      expect(brief.replace(section(brief, 'Reports'), '')).not.toMatch(/BEGIN|MIDWAY|AFTERWARDS/);
+      const reports = section(brief, 'Reports');
+      const words = section(brief, 'Task') + section(brief, "The user's other words");
+      for (const text of ['BEGIN', 'MIDWAY', 'AFTERWARDS'])
+        expect([words.includes(text), reports.includes(text)], text).toEqual([true, false]);
+      expect(reports).toMatch(/ROUNDING|DOWN/);
+      expect(words).not.toMatch(/ROUNDING|DOWN|FLOATS|CENTS/);
     }
 
     claude.model.addSteps(usageLimit(Math.floor(Date.now() / 1000) + 3600));

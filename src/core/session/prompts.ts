@@ -1,3 +1,4 @@
+import { HUMAN } from '../ledger/team-entries';
 import type { SessionEvent } from './events';
 
 /** What a typed message is for, as far as its form shows. */
@@ -12,8 +13,6 @@ const GO_ON_WORDS = new Set(
   ありがとう 계속 계속해 네`.split(/\s+/),
 );
 
-const MAIL_FENCE = /^<\/?mail-\w+(?: id="\w+" (from="[^"\n]*").*)?>$/gm;
-
 /** Marks the prompt that Relay gives an agent, so that it is never taken for the user's words. */
 export function attemptMark(attempt: string): string {
   return `[relay attempt ${attempt}]`;
@@ -26,7 +25,7 @@ export function attemptIn(prompt: string): string | undefined {
   return /^"?\[relay attempt ([a-z\d]+)\]/.exec(prompt)?.[1];
 }
 
-/** Opens the team's mail, which is never the user's words either. */
+/** Opens the team's mail, which nobody typed there. */
 export function mailMark(delivery: string): string {
   return `[relay mail ${delivery}]`;
 }
@@ -35,16 +34,22 @@ export function deliveryIn(prompt: string): string | undefined {
   return /^\[relay mail ([a-z\d]+)\]/.exec(prompt)?.[1];
 }
 
-/** What a prompt that is the team's mail says: its fenced part, as someone else's report. */
-export function mailReport(prompt: string): SessionEvent | undefined {
+/**
+ * What a prompt that is the team's mail says: the user's own messages as prompts, and the rest as reports. A fence
+ * counts only if it names this delivery, which no sender could know.
+ */
+export function mailEvents(prompt: string, midTurn?: boolean): SessionEvent[] | undefined {
   const delivery = deliveryIn(prompt);
   if (!delivery) return undefined;
-  const [start, end] = [prompt.indexOf(`<mail-${delivery} `), prompt.lastIndexOf(`</mail-${delivery}>`)];
-  return {
-    kind: 'report',
-    from: "The team's mail",
-    text: start < 0 || end < 0 ? prompt : prompt.slice(start, end).replace(MAIL_FENCE, '$1'),
-  };
+  const opening = new RegExp(`^<mail-${delivery} id="\\w+" from="([^"\\n]*)"(.*)>\\n([^]*)`, 'm');
+  const mails = prompt.split(`\n</mail-${delivery}>`).slice(0, -1);
+  if (mails.length === 0) return [{ kind: 'report', from: "The team's mail", text: prompt }];
+  return mails.map((mail): SessionEvent => {
+    const [, from = 'an agent', attributes = '', text = mail] = opening.exec(mail) ?? [];
+    if (from !== HUMAN) return { kind: 'report', from: `The team's mail, from ${from}`, text };
+    const cancelled = / answers="([^"]*)" outcome="cancelled"/.exec(attributes)?.[1];
+    return { kind: 'prompt', text: cancelled ? `[Cancels task ${cancelled}] ${text}` : text, midTurn };
+  });
 }
 
 /** "continue", "ok thanks", an option's number: it moves the work on without saying what the work is. */

@@ -134,10 +134,10 @@ async function assign(
 }
 
 async function receive(caller: Caller, wait: Pick<Wait, 'seconds' | 'task' | 'after'>): Promise<string> {
-  const { context, agent, session, signal } = caller;
+  const { context, agent, session, signal, afterResult } = caller;
   const [courier, { receiveMail }] = await Promise.all([caller.join(session), import('../../core/team/mail/receive')]);
   // Claude Code and Codex are the clients that name their session.
-  return receiveMail(context, { ...wait, agent, courier, cuts: !!session, signal });
+  return receiveMail(context, { ...wait, agent, courier, cuts: !!session, signal, afterResult });
 }
 
 function receiptOf({ entry, state, detail }: Sent): object {

@@ -1,5 +1,5 @@
 import type { Emit, SessionEvent } from '../../session/events';
-import { mailReport } from '../../session/prompts';
+import { mailEvents } from '../../session/prompts';
 import { asFields, asList, asText, type Fields } from '../../system/json';
 
 /** Commands that run Claude Code itself. They ask nothing of the model. */
@@ -32,8 +32,8 @@ export function readUserText(record: Fields, whole: string, midTurn?: boolean): 
   if (text.startsWith('<task-notification>')) return taskReport(text);
   if (text.startsWith('<teammate-message')) return teammateReports(text);
   if (text.startsWith('[Request interrupted by user')) return [{ kind: 'interrupt' }];
-  const mail = mailReport(text.replace(PEER_OPENING, ''));
-  if (mail) return [mail];
+  const mail = mailEvents(text.replace(PEER_OPENING, ''), midTurn);
+  if (mail) return mail;
   const origin = asText(asFields(record.origin).kind) ?? 'human';
   if (origin !== 'human' || record.isMeta === true || NOT_TYPED.test(text)) return [];
   const typed = asTyped(text);

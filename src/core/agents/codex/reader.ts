@@ -1,7 +1,7 @@
 import type { Emit } from '../../session/events';
 import { unreadable } from '../../session/fold';
 import type { Line } from '../../session/lines';
-import { mailReport } from '../../session/prompts';
+import { mailEvents } from '../../session/prompts';
 import type { LineReader, WholeReader } from '../../session/source';
 import { fingerprint } from '../../system/ids';
 import { asFields, asList, asNumber, asText, isFields, type Fields } from '../../system/json';
@@ -202,7 +202,8 @@ function readTaskEvent(state: State, event: Fields, at: string | undefined, emit
 
 function hear(state: State, text: string, turn: number, emit: Emit): void {
   if (!text) return;
-  emit(mailReport(text) ?? { kind: 'prompt', text, midTurn: state.task?.prompted });
+  const midTurn = state.task?.prompted;
+  for (const event of mailEvents(text, midTurn) ?? [{ kind: 'prompt', text, midTurn }]) emit(event);
   if (state.task) state.task.prompted = true;
   if (state.requests.push(turn) > MAX_REQUESTS) state.requests.shift();
 }

@@ -13,7 +13,7 @@ import { ledgerOf, type Place } from '../place';
 import { recordFact } from '../record';
 import { readTeam, type Unread } from '../state';
 import { transcriptOf } from './activity';
-import { partThatFits, renderEnvelope, sizeOf, type Envelope, type Part } from './envelope';
+import { partThatFits, renderEnvelope, sizeOf, type Doubt, type Envelope, type Part } from './envelope';
 
 /**
  * Mail leaves an inbox in three steps: `sending` before the try, `delivered` once the agent's program has it, and `read`
@@ -42,6 +42,8 @@ interface Route extends Taker {
   /** The transcript's size before the try. */
   offset: number;
   part?: Part;
+  /** It was given up with no word of its fate, so its text may have been seen, or may still turn up. */
+  lost?: boolean;
 }
 
 interface Portion {
@@ -98,7 +100,11 @@ export async function settleMail(place: Place, agent: string): Promise<void> {
   const verdicts = (): Verdict[] =>
     [...deliveriesTo(place, agent).values()].flatMap(({ route, unread, about }): Verdict[] => {
       const isOverdue = !isQueued(unread) && isLost(place, route, unread);
-      return hasShown(route) ? [[route, about, 'read']] : isOverdue ? [[route, about, 'queued']] : [];
+      return hasShown(route)
+        ? [[route, about, 'read']]
+        : isOverdue
+          ? [[{ ...route, lost: true }, about, 'queued']]
+          : [];
     });
   if (verdicts().length > 0) await amongTakers(place, () => verdicts().forEach((each) => receipt(place, ...each)));
 }
@@ -118,7 +124,8 @@ export function wasCalledOff(place: Place, delivery: string): boolean {
 }
 
 function pack(queued: Unread[], replyTool: string, { room, ifTooLong, only }: Portion): Envelope {
-  let packed: Envelope = { delivery: randomId(), mails: [], left: queued.length, replyTool };
+  const doubts = new Map(queued.map((unread) => [unread.mail.id, doubtOf(unread)]));
+  let packed: Envelope = { delivery: randomId(), mails: [], left: queued.length, replyTool, doubts };
   for (const unread of queued.filter(({ mail }) => only?.(mail) ?? true)) {
     const from = partOf(unread)?.from;
     const next = { ...packed, mails: [...packed.mails, unread.mail], left: packed.left - 1 };
@@ -133,7 +140,15 @@ function pack(queued: Unread[], replyTool: string, { room, ifTooLong, only }: Po
   return packed;
 }
 
-const partOf = ({ receipt: last }: Unread): Part | undefined => (last?.route as Route | undefined)?.part;
+const routeOf = ({ receipt: last }: Unread): Route | undefined => last?.route as Route | undefined;
+const partOf = (unread: Unread): Part | undefined => routeOf(unread)?.part;
+
+function doubtOf(unread: Unread): Doubt | undefined {
+  const route = routeOf(unread);
+  if (!route?.lost) return undefined;
+  // A client can end its server as soon as it has the result, which leaves the same trace as a result that was lost.
+  return route.via === 'tool' && !route.session && !route.part ? 'likely-seen' : 'may-repeat';
+}
 
 function isLost(place: Place, { agent, session, lagMs = 0, pid }: Route, { state, receipt: last }: Unread): boolean {
   if (state === 'sending' && isRunning(pid)) return false;
@@ -146,7 +161,7 @@ function isLost(place: Place, { agent, session, lagMs = 0, pid }: Route, { state
 function deliveriesTo(place: Place, agent: string): Map<string, { route: Route; unread: Unread; about: string[] }> {
   const deliveries: ReturnType<typeof deliveriesTo> = new Map();
   for (const unread of unreadOf(place, agent)) {
-    const route = unread.receipt?.route as Route | undefined;
+    const route = routeOf(unread);
     if (!route) continue;
     const about = [...(deliveries.get(route.delivery)?.about ?? []), unread.mail.id];
     deliveries.set(route.delivery, { route, unread, about });
@@ -157,7 +172,8 @@ function deliveriesTo(place: Place, agent: string): Map<string, { route: Route; 
 function receipt(place: Place, route: Route, about: string[], state: MailState): void {
   const from = route.part?.until;
   // One part has been read, so the rest is queued.
-  if (state === 'read' && from) receipt(place, { ...route, session: undefined, part: { from } }, about, 'queued');
+  if (state === 'read' && from)
+    receipt(place, { ...route, session: undefined, lost: undefined, part: { from } }, about, 'queued');
   else recordFact(place, { type: 'receipt', by: route.agent, about, state, route: { ...route } });
 }
 

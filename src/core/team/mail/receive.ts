@@ -26,6 +26,8 @@ export interface Wait {
   /** The caller is an agent that cuts a long result short. */
   cuts: boolean;
   signal: AbortSignal;
+  /** Takes what to do once the call's result has been written, or could not be. */
+  afterResult: (then: (written: boolean) => void) => void;
 }
 
 /** Codex drops the middle of a result of over 40,000 bytes, and Claude Code shows only the start of a long one. */
@@ -61,11 +63,10 @@ export async function receiveMail(place: Place, wait: Wait): Promise<string> {
       if (seconds > 0) await untilLedger(ledgerOf(place), isOver, waiting.signal);
       signal.throwIfAborted();
       const parcel = await takeMail(place, taker, { room: RESULT_BYTES, ifTooLong: cuts ? 'in-parts' : 'whole', only });
+      if (parcel) wait.afterResult((written) => parcel.handed(written));
       // Another session of this agent was quicker.
       if (!parcel && !task && seconds > 0 && !waiting.signal.aborted) continue;
       const standing = task && standingOf(place, taskNamed(place, task), agent, parcel?.mails ?? []);
-      // Last, and yet before the result is written: a client may end this process as soon as it has that.
-      parcel?.handed(!signal.aborted);
       if (parcel || standing) return lines(parcel?.text, standing);
       const left = unreadOf(place, agent).filter(isQueued).length;
       return left > 0 ? `No newer messages. ${announcement(left)}` : 'No messages.';
