@@ -110,7 +110,7 @@ async function foldLines<State>(
       reading.onProgress?.(position.offset / file.stats.size);
       if (feed.isHeavy()) await feed.seal();
     }
-    await reader.finish?.(progress.reader, path, emit);
+    reader.finish?.(progress.reader, path, emit);
     await feed.finish();
     if (edgesOf(file, file.stats.size) === edgesAtStart)
       return { ...progress, edges: fingerprint(edgesOf(file, position.offset)) };
@@ -145,7 +145,7 @@ async function foldPages<State>(
   const state = cached?.settled ?? fold.start();
   const feed = new Feed(fold, state, reading.scanner);
   for (let mark = cached?.reader; ;) {
-    const page = await reader.readPage(path, mark);
+    const page = reader.readPage(path, mark);
     if (!page) return foldPages(path, reader, fold, reading, undefined);
     mark = page.mark;
     await feed.stepAll(page.settled);

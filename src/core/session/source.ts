@@ -52,7 +52,7 @@ export interface LineReader<State = unknown> {
   start(path: string): State;
   read(state: State, line: Line, emit: Emit): void;
   /** Runs after the last line, for what the agent keeps beside the file. */
-  finish?(state: State, path: string, emit: Emit): Promise<void>;
+  finish?(state: State, path: string, emit: Emit): void;
 }
 
 /** Reads a session that is rewritten in place or compressed, and so is read from its start after each change. */
@@ -64,7 +64,7 @@ export interface WholeReader {
 /** Reads a session whose newest records still change, while the older ones stand. A mark is plain JSON. */
 export interface PageReader<Mark = unknown> {
   /** Undefined when what came before the mark has changed after all. */
-  readPage(path: string, after: Mark | undefined): Promise<Page<Mark> | undefined>;
+  readPage(path: string, after: Mark | undefined): Page<Mark> | undefined;
 }
 
 export interface Page<Mark> {

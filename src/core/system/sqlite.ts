@@ -7,7 +7,7 @@ export async function openDatabase(bytes?: Uint8Array): Promise<Database> {
   return new (await loadSqlite()).Database(bytes);
 }
 
-export function loadSqlite(): Promise<SqlJsStatic> {
+function loadSqlite(): Promise<SqlJsStatic> {
   // This build holds its WebAssembly, so the bundle needs no file beside it.
   return (engine ??= import('sql.js/dist/sql-wasm-inline.js').then(({ default: start }) => start()));
 }

@@ -23,9 +23,9 @@ export const copilotReader: LineReader<Tools> = {
     readToolRecord(tools, record.type, data, { line, bySubagent }, emit);
     if (!bySubagent) readConversation(tools, record.type, data, at, emit);
   },
-  async finish(tools, path, emit) {
+  finish(tools, path, emit) {
     if (!tools.usesTodoTable) return;
-    const items = await readStoredTodos(path);
+    const items = readStoredTodos(path);
     if (items) emit({ kind: 'todos', items });
   },
 };

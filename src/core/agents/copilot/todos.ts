@@ -1,14 +1,15 @@
 import { dirname, join } from 'node:path';
-import { queryDatabase } from '../../session/database/query';
+import { withSnapshot } from '../../session/database/snapshot';
+import { tablesIn } from '../../session/database/table';
 import { todoStatus, type TodoItem } from '../../session/events';
 import { asText } from '../../system/json';
 
 /** The model keeps its list with SQL, in a database beside the events. */
-export async function readStoredTodos(eventsFile: string): Promise<TodoItem[] | undefined> {
+export function readStoredTodos(eventsFile: string): TodoItem[] | undefined {
   try {
     const database = join(dirname(eventsFile), 'session.db');
-    const rows = await queryDatabase(database, (query) => query('SELECT title, status FROM todos ORDER BY rowid'));
-    return rows.map(({ title, status }) => ({
+    const rows = withSnapshot(database, (snapshot) => tablesIn(snapshot)('todos')?.rows(['title', 'status']));
+    return rows?.map(({ title, status }) => ({
       text: `${asText(title) ?? ''}${status === 'blocked' ? ' (blocked)' : ''}`,
       status: todoStatus(status === 'done' ? 'completed' : status),
     }));

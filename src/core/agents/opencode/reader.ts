@@ -23,8 +23,9 @@ export const exportReader: WholeReader = {
     const all = asList(messages)
       .map(asFields)
       .map((message) => ({ info: asFields(message.info), parts: asList(message.parts).map(asFields) }));
-    const kept = beforeUndone(asFields(info), all, (message) => message.info.id);
-    return [...readTitle(asFields(info)), ...readMessages(kept, 0)];
+    const undone = firstUndone(asFields(info));
+    const end = undone === undefined ? -1 : all.findIndex((message) => message.info.id === undone);
+    return [...readTitle(asFields(info)), ...readMessages(end < 0 ? all : all.slice(0, end), 0)];
   },
 };
 
@@ -36,12 +37,6 @@ export function readTitle(session: Fields): Placed[] {
 /** Undone messages stay until the next prompt, so that the user can redo them. */
 export function firstUndone(session: Fields): string | undefined {
   return asText(asFields(session.revert).messageID);
-}
-
-export function beforeUndone<Item>(session: Fields, items: Item[], idOf: (item: Item) => unknown): Item[] {
-  const undone = firstUndone(session);
-  const index = undone === undefined ? -1 : items.findIndex((item) => idOf(item) === undone);
-  return index < 0 ? items : items.slice(0, index);
 }
 
 /** `previous` is the message at `turn`, which these follow. */

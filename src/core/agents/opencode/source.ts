@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { databaseStamp, SQLITE_SIGNATURE, withSnapshot } from '../../session/database/snapshot';
-import { scanTable } from '../../session/database/table';
+import { tablesIn } from '../../session/database/table';
 import { readEdge } from '../../session/lines';
 import { splitSessionPath, type SessionFile, type SessionHeader, type SessionSource } from '../../session/source';
 import { listFolder } from '../../system/files';
@@ -71,7 +71,7 @@ function listable(database: string): SessionFile[] {
 }
 
 function sessionsIn(database: string): StoredSession[] {
-  return withSnapshot(database, (snapshot) => scanTable(snapshot, 'session', COLUMNS)).map((row) => {
+  return withSnapshot(database, (snapshot) => tablesIn(snapshot)('session')?.rows(COLUMNS) ?? []).map((row) => {
     const [id = '', parent] = [asText(row.id), asText(row.parent_id)];
     return {
       id,

@@ -1,4 +1,5 @@
 import type { Action, Emit, Outcome } from '../../session/events';
+import { inFull } from '../../session/skim';
 import { asFields, asList, asNumber, asText, type Fields } from '../../system/json';
 import {
   askAction,
@@ -22,12 +23,16 @@ export function readTool(part: Fields, cwd: string | undefined, emit: Emit): voi
   emit({ kind: 'call', id, tool, action: actionOf(tool, input, cwd) });
   if (state.status !== 'completed' && state.status !== 'error') return;
 
-  const text = asText(state.output ?? state.error) ?? '';
+  const text = textOf(state);
   const outcome = state.status === 'completed' ? outcomeOfRun(metadata, text) : outcomeOfError(metadata, text);
   if (outcome === 'ok') readEffect(id, tool, state, emit);
-  const output = withExitCode(metadata.exit, text);
+  const output = (): string => withExitCode(metadata.exit, textOf(asFields(inFull(part).state)));
   const feedback = outcome === 'rejected' ? REJECTED.exec(text)?.[1]?.trim() : undefined;
-  emit({ kind: 'result', id, outcome, output: () => output, feedback });
+  emit({ kind: 'result', id, outcome, output, feedback });
+}
+
+function textOf(state: Fields): string {
+  return asText(state.output ?? state.error) ?? '';
 }
 
 function actionOf(tool: string, input: Fields, cwd: string | undefined): Action {

@@ -5,7 +5,8 @@ import { stampOf } from '../../system/stamp';
 
 /** The database as of its last commit, a page at a time. Pages count from 1. */
 export interface Snapshot {
-  pageSize: number;
+  /** The bytes of a page that are not reserved. */
+  usable: number;
   pageCount: number;
   page(number: number): Buffer;
 }
@@ -23,6 +24,8 @@ const FRAME_HEADER_BYTES = 24;
 /** Its last bit tells the byte order of the checksums. */
 const LOG_MAGIC = 0x377f0682;
 const MAX_TRIES = 8;
+/** A buffer for each page would cost as much as reading it. */
+const SLAB_PAGES = 16;
 
 /** `read` runs again when a checkpoint moved pages under it, so it must have no effects. */
 export function withSnapshot<Result>(path: string, read: (snapshot: Snapshot) => Result): Result {
@@ -73,15 +76,19 @@ function snapshotOf(database: number, logFile: number | undefined, logHeader: Bu
     throw new Error('it is not a SQLite database');
   const statedSize = log?.pageSize ?? header.readUInt16BE(16);
   const pageSize = statedSize === 1 ? 65_536 : statedSize;
+  let [slab, used] = [Buffer.alloc(0), 0];
+  const page = (number: number): Buffer => {
+    if (used === slab.length) [slab, used] = [Buffer.alloc(SLAB_PAGES * pageSize), 0];
+    const bytes = slab.subarray(used, (used += pageSize));
+    const offset = log?.offsets.get(number);
+    if (logFile !== undefined && offset !== undefined) readSync(logFile, bytes, 0, pageSize, offset);
+    else readSync(database, bytes, 0, pageSize, (number - 1) * pageSize);
+    return bytes;
+  };
   return {
-    pageSize,
+    usable: pageSize - page(1).readUInt8(20),
     pageCount: log?.pageCount ?? Math.floor(fstatSync(database).size / pageSize),
-    page(number) {
-      const offset = log?.offsets.get(number);
-      return offset === undefined
-        ? bytesAt(database, (number - 1) * pageSize, pageSize)
-        : bytesAt(logFile, offset, pageSize);
-    },
+    page,
   };
 }
 

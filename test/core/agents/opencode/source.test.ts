@@ -44,45 +44,59 @@ test.each([
   expect([before.edited.length, before.limit, (await readId(LOGGED)).limit?.kind]).toEqual([1, undefined, 'billing']);
 });
 
-test('a long session reads like its export after each growth, rewrite, undo and deletion', async () => {
-  const { sandbox, path, read, readId } = setUp();
-  const stored = await openDatabase(new Uint8Array(database));
-  stored.run('DELETE FROM message; DELETE FROM part');
-  const messages = [];
-  const say = (count: number) => {
-    for (let left = count; left > 0; left--) {
-      const id = `msg_${crypto.randomUUID()}`;
-      const info = { id, role: messages.length % 3 ? 'assistant' : 'user' };
-      const part = { type: 'text', text: `Words of ${id}.` };
-      const time = messages.push({ info, parts: [part] });
-      stored.run('INSERT INTO message VALUES (?, ?, ?3, ?3, ?)', [id, STORED, time, JSON.stringify(info)]);
-      stored.run('INSERT INTO part VALUES (?1, ?1, ?, 0, 0, ?)', [id, STORED, JSON.stringify(part)]);
-    }
-  };
-  const expectToShow = async (count: number) => {
-    sandbox.write(path, stored.export());
-    const exported = { info: { id: STORED, title: 'New session - 2027-' }, messages: messages.slice(0, count) };
-    const { events } = await read(sandbox.write(`${crypto.randomUUID()}.json`, JSON.stringify(exported)));
-    expect(events).toHaveLength(count);
-    expect((await readId(STORED)).events.filter(({ kind }) => kind !== 'context')).toEqual(events);
-  };
-  const undoFrom = (index?: number) =>
-    stored.run('UPDATE session SET revert = ?', [JSON.stringify({ messageID: messages[index]?.info.id })]);
+test.each([
+  ['by time', ''],
+  [
+    'by session alone',
+    `DROP INDEX message_session_time_created_id_idx; CREATE INDEX message_session_idx ON message (session_id);
+     DROP INDEX part_message_id_id_idx; CREATE INDEX part_message_idx ON part (message_id)`,
+  ],
+])(
+  'a long session, indexed %s, reads like its export after each growth, rewrite, undo and deletion',
+  async (_, sql) => {
+    const { sandbox, path, read, readId } = setUp();
+    const stored = await openDatabase(new Uint8Array(database));
+    stored.run(`DELETE FROM message; DELETE FROM part; ${sql}`);
+    const messages = [];
+    const say = (count: number) => {
+      for (let left = count; left > 0; left--) {
+        const id = `msg_${crypto.randomUUID()}`;
+        const info = { id, role: messages.length % 3 ? 'assistant' : 'user' };
+        const part = { type: 'text', text: `Words of ${id}.` };
+        const time = messages.push({ info, parts: [part] });
+        stored.run('INSERT INTO message VALUES (?, ?, ?3, ?3, ?)', [id, STORED, time, JSON.stringify(info)]);
+        stored.run('INSERT INTO part VALUES (?1, ?1, ?, 0, 0, ?)', [id, STORED, JSON.stringify(part)]);
+      }
+    };
+    const expectToShow = async (count: number) => {
+      sandbox.write(path, stored.export());
+      const exported = { info: { id: STORED, title: 'New session - 2027-' }, messages: messages.slice(0, count) };
+      const { events } = await read(sandbox.write(`${crypto.randomUUID()}.json`, JSON.stringify(exported)));
+      expect(events).toHaveLength(count);
+      expect((await readId(STORED)).events.filter(({ kind }) => kind !== 'context')).toEqual(events);
+    };
+    const undoFrom = (index?: number) =>
+      stored.run('UPDATE session SET revert = ?', [JSON.stringify({ messageID: messages[index]?.info.id })]);
 
-  say(1100);
-  await expectToShow(1100);
-  const newest = messages.at(-1);
-  newest.parts[0].text += ' And more.';
-  stored.run('UPDATE part SET data = ? WHERE id = ?', [JSON.stringify(newest.parts[0]), newest.info.id]);
-  say(50);
-  await expectToShow(1150);
-  for (const index of [1140, 600, undefined]) {
-    undoFrom(index);
-    await expectToShow(index ?? 1150);
-  }
-  stored.run('DELETE FROM message WHERE id = ?', [messages.splice(7, 1)[0].info.id]);
-  await expectToShow(1149);
-});
+    say(1100);
+    await expectToShow(1100);
+    const newest = messages.at(-1);
+    newest.parts[0].text += ' And more.';
+    stored.run('UPDATE part SET data = ? WHERE id = ?', [JSON.stringify(newest.parts[0]), newest.info.id]);
+    say(50);
+    await expectToShow(1150);
+    for (const index of [1140, 600, undefined]) {
+      undoFrom(index);
+      await expectToShow(index ?? 1150);
+    }
+    stored.run('DELETE FROM message WHERE id = ?', [messages.splice(7, 1)[0].info.id]);
+    await expectToShow(1149);
+    stored.run('UPDATE message SET rowid = rowid + 5000');
+    await expectToShow(1149);
+    stored.run('UPDATE session SET revert = ?', [JSON.stringify({ messageID: 'msg_gone' })]);
+    await expectToShow(1149);
+  },
+);
 
 test('the database as a transcript is its newest session, or the one after a #', async () => {
   const { writeLog, read, path } = setUp();
