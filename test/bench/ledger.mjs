@@ -17,7 +17,7 @@ export function timeLedger() {
 }
 
 async function* compare(benches) {
-  const [{ recordFact }, { unreadOf }] = await Promise.all(['team/record.ts', 'team/mail/inbox.ts'].map(load));
+  const [{ recordFact }, { unreadOf }] = await Promise.all(['team/record.ts', 'team/inboxes.ts'].map(load));
   const sides = await Promise.all(benches.map((bench, side) => fill(bench, SIZES[side])));
   const time = async (work, act, { target, runs = 9, before } = {}) => {
     const times = [[], []];

@@ -2,7 +2,7 @@ import { refuseInAgentShell } from '../../core/app/agent-shell';
 import { RelayError } from '../../core/system/errors';
 import { keepHead, lines, plural } from '../../core/system/text';
 import { memberLabel } from '../../core/team/pair/agents';
-import type { Unread } from '../../core/team/state';
+import type { Unread } from '../../core/team/inboxes';
 import { findUnread, removeMail } from '../../core/team/mail/unread';
 import { EXIT, type Run } from '../invocation';
 import { localTime, print, table } from '../output';

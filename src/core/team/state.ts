@@ -7,15 +7,14 @@ import {
   type DecisionEntry,
   type JobEntry,
   type Mail,
-  type MailState,
   type MessageEntry,
   type NoteEntry,
   type Outcome,
   type ProposalEntry,
-  type ReceiptEntry,
   type TaskEntry,
 } from '../ledger/team-entries';
 import { keepHead } from '../system/text';
+import { inboxAfter, isMail, type Unread } from './inboxes';
 import { ledgerOf, teamOf, type Place } from './place';
 
 /** All that the ledger says of one named session. Lists are oldest first, and keep only the newest finished items. */
@@ -32,13 +31,6 @@ export interface TeamState {
   lastAt?: string;
   /** Entries by type, since the last compaction. */
   counts: Record<string, number>;
-}
-
-export interface Unread {
-  mail: Mail;
-  state: Exclude<MailState, 'read' | 'removed'>;
-  /** The newest one. */
-  receipt?: Pick<ReceiptEntry, 'at' | 'route'>;
 }
 
 export interface Task extends TaskEntry {
@@ -95,7 +87,7 @@ export function withPreview(artifact: ArtifactEntry): ArtifactEntry {
 }
 
 export const TEAM_FOLD: Fold<ProjectState> = {
-  name: 'team-3',
+  name: 'team-4',
   start: () => ({ teams: {}, spend: {} }),
   apply(project, entry) {
     if (!isTeamEntry(entry)) return;
@@ -103,10 +95,10 @@ export const TEAM_FOLD: Fold<ProjectState> = {
     team.counts[entry.type] = (team.counts[entry.type] ?? 0) + 1;
     team.lastAt = entry.at;
     if (entry.by === HUMAN) Object.assign(team, { exchanges: 0, lastSpeaker: undefined });
-    if (entry.type === 'message' || (entry.type === 'task' && entry.kind !== 'opportunity')) post(team, entry);
+    team.inbox = inboxAfter(team.inbox, entry);
+    if (isMail(entry)) countExchange(team, entry);
     if (entry.type === 'message' || entry.type === 'note' || entry.type === 'proposal') answer(team, entry);
     if (entry.type === 'task') team.tasks.push({ ...entry, status: 'open', replies: 0 });
-    if (entry.type === 'receipt') receive(team, entry);
     if (entry.type === 'proposal') team.proposals.push({ ...entry });
     if (entry.type === 'decision') decide(team, entry);
     if (entry.type === 'artifact') team.artifacts = [...team.artifacts, withPreview(entry)].slice(-FINISHED_KEPT);
@@ -117,8 +109,7 @@ export const TEAM_FOLD: Fold<ProjectState> = {
   },
 };
 
-function post(team: TeamState, mail: Mail): void {
-  team.inbox.push({ mail, state: 'queued' });
+function countExchange(team: TeamState, mail: Mail): void {
   if (mail.by === RELAY && mail.to !== HUMAN) team.exchanges++;
   passWord(team, mail.by, mail.to);
 }
@@ -127,14 +118,6 @@ function passWord(team: TeamState, by: string, to: string): void {
   if ([by, to].some((member) => member === HUMAN || member === RELAY)) return;
   if (team.lastSpeaker !== by) team.exchanges++;
   team.lastSpeaker = by;
-}
-
-function receive(team: TeamState, { about, state, at, route }: ReceiptEntry): void {
-  const named = new Set(about);
-  if (state === 'read' || state === 'removed') team.inbox = team.inbox.filter(({ mail }) => !named.has(mail.id));
-  else
-    for (const unread of team.inbox)
-      if (named.has(unread.mail.id)) Object.assign(unread, { state, receipt: { at, route } });
 }
 
 function answer(team: TeamState, entry: MessageEntry | NoteEntry | ProposalEntry): void {
@@ -149,9 +132,6 @@ function answer(team: TeamState, entry: MessageEntry | NoteEntry | ProposalEntry
     else if (entry.type === 'message') task.replies++;
     else task.status = 'decided';
     if (!isOpen(task)) task.text = keepHead(task.text, PREVIEW_CHARS);
-    // Work that was called off, or that its owner found on the board, must not reach it later.
-    if (outcome === 'cancelled' || by === task.to)
-      team.inbox = team.inbox.filter(({ mail, state }) => mail.id !== task.id || state !== 'queued');
   }
   if (about.length > 0) team.tasks = trim(team.tasks, isOpen);
 }

@@ -1,10 +1,11 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { recentEntries } from '../../../src/core/handoff/history';
 import { appendEntry, readEntries } from '../../../src/core/ledger/ledger';
 import { clearLedger, compactLedger } from '../../../src/core/team/board/compaction';
+import { unreadOf } from '../../../src/core/team/inboxes';
 import { ledgerOf } from '../../../src/core/team/place';
 import { recordFact } from '../../../src/core/team/record';
 import { isOpen, isPending, readProjectState, readTeam, TEAM_FOLD } from '../../../src/core/team/state';
@@ -33,7 +34,7 @@ const plain = (value) => JSON.parse(JSON.stringify(value));
 function play(place, script) {
   const ids = [];
   for (const [name, back] of script) {
-    if (name === 'fold') readTeam(place);
+    if (name === 'fold') expect(plain(unreadOf(place, 'codex'))).toEqual(plain(readTeam(place).inbox));
     else
       ids.push(
         recordFact(place, { by: 'claude', text: 'é'.repeat(200), ...DRAFTS[name]([ids.at(-1 - back) ?? 'none']) }).id,
@@ -60,6 +61,15 @@ test('a fold from snapshots equals a fold from the start, even after a snapshot 
     expect(plain(readProjectState(place))).toEqual(plain(whole));
   });
   fc.assert(property, { seed: 7, numRuns: 15 });
+});
+
+test('an inbox is read from a snapshot that holds nothing of the board', () => {
+  const place = places()();
+  const round = [['handoff'], ['read', 0], ['cancel', 1], ['job'], ['proposal']];
+  play(place, [...Array(50).fill(round).flat(), ['message']]);
+  expect(unreadOf(place, 'codex')).toMatchObject([{ mail: { type: 'message' } }]);
+  const folds = join(ledgerOf(place), 'folds');
+  expect(readdirSync(folds).map((name) => statSync(join(folds, name)).size < 1000)).toEqual([true]);
 });
 
 test.each([compactLedger, clearLedger])('%o changes nothing that is unread, open, pending or spent', async (shrink) => {

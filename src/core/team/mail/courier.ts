@@ -8,6 +8,7 @@ import { openCandidate, type Candidate } from '../../session/find';
 import { writePrivateFile } from '../../system/files';
 import { randomId } from '../../system/ids';
 import { announce, withdraw, type Presence } from '../../system/presence';
+import { unreadOf } from '../inboxes';
 import { SEAT_VERSION, seatsFolder, seatsOf, type Seat } from '../pair/members';
 import { ledgerOf, type TeamContext } from '../place';
 import { recordFact } from '../record';
@@ -16,7 +17,7 @@ import { readTeam } from '../state';
 import { limitEndsMs, readActivity, transcriptOf, type Activity } from './activity';
 import { renderEnvelope } from './envelope';
 import { isHeldFrom } from './hold';
-import { isQueued, settleMail, takeMail, unreadOf, type Taker } from './inbox';
+import { isQueued, settleMail, takeMail, type Taker } from './inbox';
 import { tellOfLimit } from './takeover';
 
 const LOOK_MS = { quiet: 500, withMail: 100 };

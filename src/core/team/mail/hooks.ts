@@ -3,6 +3,7 @@ import type { Prompt, Ruling } from '../../handoff/trip/gate';
 import { HUMAN } from '../../ledger/team-entries';
 import { attemptIn, deliveryIn } from '../../session/prompts';
 import { lines, preview } from '../../system/text';
+import { unreadOf } from '../inboxes';
 import { seatsOf } from '../pair/members';
 import type { Place } from '../place';
 import { recordFact } from '../record';
@@ -10,7 +11,7 @@ import { isActive } from '../rules/activation';
 import { readPolicy } from '../rules/policy';
 import { isOpen, readTeam } from '../state';
 import { announcement } from './envelope';
-import { isQueued, settleMail, takeMail, unreadOf, wasCalledOff } from './inbox';
+import { isQueued, settleMail, takeMail, wasCalledOff } from './inbox';
 
 /** The team's part of an agent's hooks. `room` is what is left of the hook's characters. */
 

@@ -8,10 +8,11 @@ import { randomId } from '../../system/ids';
 import { alone } from '../../system/presence';
 import { isRunning } from '../../system/processes';
 import { projectStatePath } from '../../system/project';
+import { unreadOf, type Unread } from '../inboxes';
 import { seatsOf } from '../pair/members';
 import { ledgerOf, type Place } from '../place';
 import { recordFact } from '../record';
-import { readTeam, type Unread } from '../state';
+import { readTeam } from '../state';
 import { transcriptOf } from './activity';
 import { partThatFits, renderEnvelope, sizeOf, type Doubt, type Envelope, type Part } from './envelope';
 
@@ -58,10 +59,6 @@ type Verdict = [route: Route, about: string[], state: MailState];
 
 /** How long a session that is not in a turn may take to show a delivery. */
 const GRACE_MS = 5000;
-
-export function unreadOf(place: Place, agent: string): Unread[] {
-  return readTeam(place).inbox.filter(({ mail }) => mail.to === agent);
-}
 
 export const isQueued = ({ state }: Unread): boolean => state === 'queued';
 

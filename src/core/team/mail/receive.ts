@@ -5,13 +5,14 @@ import { HUMAN, RELAY, type Mail } from '../../ledger/team-entries';
 import { untilLedger } from '../../ledger/watch';
 import { RelayError } from '../../system/errors';
 import { keepHead, lines } from '../../system/text';
+import { unreadOf } from '../inboxes';
 import { memberLabel } from '../pair/agents';
 import { memberOf } from '../pair/members';
 import { ledgerOf, type Place } from '../place';
 import { isOpen, readTeam, type Task } from '../state';
 import type { Courier } from './courier';
 import { announcement } from './envelope';
-import { isBetweenParts, isQueued, settleMail, takeMail, unreadOf } from './inbox';
+import { isBetweenParts, isQueued, settleMail, takeMail } from './inbox';
 
 /** Mail as the result of a tool call. */
 

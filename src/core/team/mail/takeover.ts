@@ -9,12 +9,13 @@ import { fingerprint } from '../../system/ids';
 import { alone } from '../../system/presence';
 import { projectStatePath } from '../../system/project';
 import { lines, plural } from '../../system/text';
+import { unreadOf } from '../inboxes';
 import { pairAmong, PAIR, peerOf } from '../pair/agents';
 import { memberOf, seatsOf } from '../pair/members';
 import { ledgerOf, type Place, type TeamContext } from '../place';
 import { record } from '../record';
 import { isOpen, readTeam, type Task } from '../state';
-import { isQueued, unreadOf } from './inbox';
+import { isQueued } from './inbox';
 import { postMessage, postNote, postTask } from './post';
 import { follow, type Sent } from './send';
 

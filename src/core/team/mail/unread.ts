@@ -1,9 +1,10 @@
 import { HUMAN } from '../../ledger/team-entries';
 import { RelayError } from '../../system/errors';
+import type { Unread } from '../inboxes';
 import { PAIR } from '../pair/agents';
 import type { Place } from '../place';
 import { recordFact } from '../record';
-import { readTeam, type Unread } from '../state';
+import { readTeam } from '../state';
 import { settleAll } from './inbox';
 
 /** The inboxes as the user sees and clears them. */
