@@ -19,6 +19,8 @@ export interface CoreCalls extends BatonCalls, TeamCalls, TripCalls {
   configure(window: WindowSettings): void;
   close(): Promise<void>;
   refresh(): void;
+  /** `work` is a number that the host chose for a long call, which reports through `workProgressed`. */
+  cancelWork(work: number): Promise<void>;
   filesChanged(dir: string): void;
   /** Gives the folder that holds `relay`. */
   installShim(): string;
@@ -57,6 +59,7 @@ export interface EditorCalls extends TeamEvents, TripEvents {
   log(level: 'info' | 'error', message: string): void;
   folderChanged(folder: FolderView): void;
   historyChanged(): void;
+  workProgressed(work: number, message: string): void;
   limitHit(notice: LimitNotice): void;
   agentWaiting(dir: string): void;
   handedOffUnasked(notice: LimitNotice, sent: Sent): void;

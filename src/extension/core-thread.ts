@@ -12,7 +12,7 @@ export interface CoreThread {
 /** The core reads sessions of any size, so it never runs on the event loop that all extensions share. */
 export function startCore(
   context: vscode.ExtensionContext,
-  calls: EditorCalls,
+  calls: () => EditorCalls,
   onCrash: (error: Error) => void,
 ): CoreThread {
   const cli: Host['cli'] = { runtime: process.execPath, script: context.asAbsolutePath('dist/cli.cjs') };
@@ -25,8 +25,11 @@ export function startCore(
   return {
     core,
     async stop() {
-      if (!core.$closed) await Promise.all([core.close(), core.cancelBatonClose(), core.cancelWork()]);
-      await worker.terminate();
+      try {
+        if (!core.$closed) await core.close();
+      } finally {
+        await worker.terminate();
+      }
     },
   };
 }

@@ -41,6 +41,11 @@ export class Folders implements vscode.Disposable {
     return this.views.get(dir);
   }
 
+  /** Such as " in api", for a message. Empty when the window has only one folder. */
+  whereabouts(dir: string): string {
+    return this.views.size > 1 ? ` in ${this.views.get(dir)?.name ?? dir}` : '';
+  }
+
   /** Undefined goes back to the folder that most needs the user. */
   choose(dir: string | undefined): void {
     this.chosen = dir;

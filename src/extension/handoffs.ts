@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plural } from '../core/system/text';
+import { capped, plural } from '../core/system/text';
 import type { BriefRequest, Core, Order, Sent, Stopped } from './calls';
 import type { Previews } from './preview/previews';
 import { ask, command, confirmQuietly, notify, type Buttons } from './ui/messages';
@@ -32,13 +32,8 @@ export class Handoffs {
     if (result.outcome === 'blocked') {
       return this.askAboutSecrets(result, order, { 'Redact and send': () => this.send({ ...order, redact: true }) });
     }
-    this.reporter.log.info(result.summary);
-    if (result.outcome !== 'taken') {
-      this.lastOrders.set(order.dir, { ...order, confirmed: false, always: undefined });
-      if (result.outcome === 'untaken') await this.offerWaysOn(order, result);
-      return;
-    }
-    this.lastOrders.delete(order.dir);
+    await this.conclude(order, result);
+    if (result.outcome !== 'taken') return;
     await this.previews.close(order.dir, order.text);
     if (result.caveat) await notify('Warning', result.caveat);
   }
@@ -77,17 +72,20 @@ export class Handoffs {
     });
   }
 
-  /** For a chain that ended with nobody on the work. */
-  offerWaysOn(order: Order, { summary }: Sent): Promise<void> {
-    return notify('Warning', summary, {
+  /** For the end of every chain, automatic or not. One that left nobody on the work is the one to retry. */
+  async conclude(order: Order, { outcome, summary }: Sent): Promise<void> {
+    this.reporter.log.info(summary);
+    if (outcome === 'taken') this.lastOrders.delete(order.dir);
+    else this.lastOrders.set(order.dir, { ...order, confirmed: false, always: undefined });
+    if (outcome !== 'untaken') return;
+    await notify('Warning', summary, {
       'Show details': command('relay.session.focus'),
       'Copy the brief': order.replay === undefined && (() => this.copy(order)),
     });
   }
 
   private askAboutSecrets({ findings }: Stopped, order: Order, buttons: Buttons): Promise<void> {
-    const unlisted = findings.length - FINDINGS_LISTED;
-    const lines = [...findings.slice(0, FINDINGS_LISTED), ...(unlisted > 0 ? [`and ${unlisted} more`] : [])];
+    const lines = capped(findings, FINDINGS_LISTED);
     const isNewBrief = order.text === undefined && order.replay === undefined;
     return ask('Warning', `The brief may hold a secret in ${plural(findings.length, 'place')}.`, lines.join('\n'), {
       ...buttons,

@@ -47,11 +47,10 @@ export class Notices implements vscode.Disposable {
   }
 
   async handedOffUnasked(notice: LimitNotice, sent: Sent): Promise<void> {
-    const { core, folders, handoffs, reporter } = this.services;
+    const { core, folders, handoffs } = this.services;
     const { dir, transcript } = notice;
     const summary = `${this.headline(notice)} ${sent.summary} ${sent.caveat ?? ''}`.trim();
-    reporter.log.info(summary);
-    if (sent.outcome === 'untaken') await handoffs.offerWaysOn({ dir, transcript }, { ...sent, summary });
+    await handoffs.conclude({ dir, transcript }, { ...sent, summary });
     if (sent.outcome !== 'taken') return;
     await notify('Information', summary, {
       'Show details': command('relay.session.focus'),
@@ -80,9 +79,7 @@ export class Notices implements vscode.Disposable {
   }
 
   private headline({ dir, agent, limit }: LimitNotice): string {
-    const { folders } = this.services;
-    const name = folders.all.length > 1 && folders.get(dir)?.name;
-    return `${limitTitle(agent, limit)}${name ? ` in ${name}` : ''}.`;
+    return `${limitTitle(agent, limit)}${this.services.folders.whereabouts(dir)}.`;
   }
 
   private remindAtReset({ dir, agent, limit }: LimitNotice): void {

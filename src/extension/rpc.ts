@@ -8,12 +8,19 @@ interface Envelope {
   code?: ErrorCode;
 }
 
-/** Joins the two threads. No call times out, since some last as long as an agent's terminal. */
+export type Call = (...args: unknown[]) => unknown;
+
+/**
+ * Joins the two threads. A side's `calls` need the connection, so they are asked for later, and `otherwise` supplies any
+ * that they lack. No call times out, since some last as long as an agent's terminal.
+ */
 export function connect<Remote extends object, Local extends object>(
   port: Worker | MessagePort,
-  functions: Local,
+  calls: () => Partial<Local>,
+  otherwise?: (name: string) => Call,
 ): BirpcReturn<Remote, Local> {
-  return createBirpc<Remote, Local>(functions, {
+  return createBirpc<Remote, Local>({} as Local, {
+    resolver: (name) => (calls()[name as keyof Local] as Call | undefined) ?? otherwise?.(name),
     post: (message) => port.postMessage(message),
     on: (receive) => void port.on('message', receive),
     serialize: (message: Envelope) =>

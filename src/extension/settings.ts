@@ -16,3 +16,7 @@ export const SECTION = 'relay';
 export function setting<Name extends keyof Settings>(name: Name): Settings[Name] | undefined {
   return vscode.workspace.getConfiguration(SECTION).get(name);
 }
+
+export function turnOff(name: 'offerHooks' | 'team.notify'): Thenable<void> {
+  return vscode.workspace.getConfiguration(SECTION).update(name, false, vscode.ConfigurationTarget.Global);
+}

@@ -2,6 +2,7 @@ import { delimiter } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from './services';
 import { SECTION, setting } from './settings';
+import { watchFiles } from './watch-files';
 
 /** Keeps the core told of the window's folders, trust, settings, keys and changed files. */
 export function syncWorkspace(
@@ -37,7 +38,7 @@ export function syncWorkspace(
     workspace.onDidGrantWorkspaceTrust(configure),
     workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SECTION) && applySettings()),
     services.apiKeys.onDidChange(() => reporter.guard(readKeys())),
-    watchFiles(services),
+    reportChanges(services),
   );
 }
 
@@ -53,10 +54,11 @@ async function putShimOnPath({ core }: Services, environment: vscode.Environment
 }
 
 /** VS Code already watches the workspace, so the core is told when its git state is stale and need not watch too. */
-function watchFiles({ core, folders, reporter }: Services): vscode.Disposable {
+function reportChanges({ core, folders, reporter }: Services): vscode.Disposable {
   const stale = new Set<string>();
   const tell = (): void => {
-    for (const dir of stale) if (folders.get(dir)) reporter.guard(core.filesChanged(dir));
+    // The user has been told once of a worker that stopped, and need not be at each save.
+    for (const dir of stale) if (folders.get(dir) && !core.$closed) reporter.guard(core.filesChanged(dir));
     stale.clear();
   };
   const note = (uri: vscode.Uri): void => {
@@ -66,12 +68,8 @@ function watchFiles({ core, folders, reporter }: Services): vscode.Disposable {
     if (stale.size === 0) setImmediate(tell);
     stale.add(folder.uri.fsPath);
   };
-  const watcher = vscode.workspace.createFileSystemWatcher('**');
   return vscode.Disposable.from(
-    watcher,
-    watcher.onDidCreate(note),
-    watcher.onDidChange(note),
-    watcher.onDidDelete(note),
+    watchFiles('**', note),
     // The watcher lags, and a handoff can follow a save at once.
     vscode.workspace.onDidSaveTextDocument(({ uri }) => note(uri)),
   );

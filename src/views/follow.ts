@@ -1,5 +1,11 @@
 /** Calls its argument whenever something may have changed. Gives a function that stops it. */
-export type Trigger = (onChange: () => void) => () => void;
+type Trigger = (onChange: () => void) => () => void;
+
+export interface Following {
+  /** For a change that the trigger does not see. */
+  look: () => void;
+  stop: () => void;
+}
 
 /** A busy pair appends many entries a second. */
 const PAUSE_MS = 100;
@@ -9,7 +15,7 @@ export function follow<Value>(
   trigger: Trigger,
   read: () => Promise<Value>,
   onValue: (value: Value) => void,
-): () => void {
+): Following {
   const stopped = new AbortController();
   let last: string | undefined;
   let stale = false;
@@ -23,10 +29,14 @@ export function follow<Value>(
     last = json;
     setTimeout(() => (stale && !stopped.signal.aborted ? void look() : (resting = true)), PAUSE_MS).unref();
   };
-  const stop = trigger(() => (resting ? void look() : (stale = true)));
+  const onChange = (): void => (resting ? void look() : void (stale = true));
+  const stopTrigger = trigger(onChange);
   void look();
-  return () => {
-    stopped.abort();
-    stop();
+  return {
+    look: onChange,
+    stop() {
+      stopped.abort();
+      stopTrigger();
+    },
   };
 }

@@ -3,14 +3,14 @@ import { readHistory } from '../core/handoff/history';
 import { TIME_SAVED_METHOD, type Stats } from '../core/handoff/stats';
 import type { Host } from '../core/system/host';
 import { openProject } from '../core/system/project';
-import { plural } from '../core/system/text';
+import { dollars, plural } from '../core/system/text';
 import type { HistoryItem, StatsView } from '../protocol/stats';
 
 const HISTORY_LENGTH = 50;
 
 export function statsView(stats: Stats, history: HistoryItem[]): StatsView {
   const { total, successful, failed, averageMs, usd, unpriced, timeSavedMs, days, agents } = stats;
-  const known = `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  const known = dollars(usd);
   return {
     total,
     successful,

@@ -8,8 +8,8 @@ test('an error keeps its code on its way from the worker', async () => {
   const { port1, port2 } = new MessageChannel();
   onTestFinished(() => port1.close());
   const worker = { fail: () => Promise.reject(new RelayError('bad-config', 'Line 2 is wrong.')) };
-  connect(port1, worker);
-  const error = await connect<typeof worker, object>(port2, {})
+  connect(port1, () => worker);
+  const error = await connect<typeof worker, object>(port2, () => ({}))
     .fail()
     .catch((thrown: unknown) => thrown);
   expect(error).toBeInstanceOf(RelayError);

@@ -17,7 +17,7 @@
     {const id = $derived(session.id.slice(0, 8))}
     <button
       disabled={!inEditor}
-      title="Pick a session"
+      title={inEditor ? 'Pick a session' : undefined}
       aria-label="Session {id}. Pick another"
       onclick={() => send('pickSession')}
     >
@@ -47,7 +47,7 @@
     border-radius: 4px;
   }
 
-  button:hover {
+  button:enabled:hover {
     background: var(--vscode-toolbar-hoverBackground);
   }
 </style>

@@ -27,15 +27,9 @@
             <span class="one-line">{agent}</span>
             <time class="small muted" datetime={at}>{ago(at, now())}</time>
           </span>
-          <span class="task one-line small muted">{task}</span>
+          <span class="block one-line small muted">{task}</span>
         </span>
       </button>
     </li>
   {/each}
 </ul>
-
-<style>
-  .task {
-    display: block;
-  }
-</style>

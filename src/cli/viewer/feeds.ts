@@ -67,7 +67,7 @@ function feed<State>(read: (place: Place) => Promise<State>, failed: (failure: F
           .then(read)
           .catch((error: unknown) => failed(failureOf(error))),
       onState,
-    );
+    ).stop;
 }
 
 /** Untrusted, so that looking starts no program and changes no file of the project. */

@@ -1,5 +1,5 @@
 import { labelOf } from '../agents/registry';
-import { cleanText, plural, preview } from '../system/text';
+import { capped, cleanText, plural, preview } from '../system/text';
 import type { Added } from './add';
 import type { Closed } from './close/close';
 import { describeProblem, type Problem } from './close/problem';
@@ -131,10 +131,6 @@ function problemLines(problems: Problem[]): string[] {
   const errors = problems.filter(({ severity }) => severity === 'error').length;
   const counts = `Check: ${plural(errors, 'error')}, ${plural(problems.length - errors, 'warning')}`;
   return [counts, ...capped(problems.map(describeProblem), MAX_LISTED)];
-}
-
-function capped(items: string[], most: number, count = items.length): string[] {
-  return count > most ? [...items.slice(0, most), `and ${count - most} more`] : items;
 }
 
 function lines(...parts: Line[]): string {

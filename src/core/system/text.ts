@@ -42,6 +42,11 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** The first `most` items, and then how many more of `count` there are. */
+export function capped(items: string[], most: number, count = items.length): string[] {
+  return count > most ? [...items.slice(0, most), `and ${count - most} more`] : items;
+}
+
 /** Quotes one word of a command that a person or an agent will run. Relay itself never runs a shell line. */
 export function quoteWord(word: string, platform: NodeJS.Platform): string {
   if (/^[\w@+=:,./-]+$/.test(word)) return word;

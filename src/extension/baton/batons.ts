@@ -4,11 +4,13 @@ import { RelayError } from '../../core/system/errors';
 import type { BatonState, BatonSummary } from '../../protocol/baton';
 import type { Core } from '../calls';
 import type { Folders } from '../folders';
+import { setContext } from '../ui/context-keys';
 import { Page } from '../ui/page';
+import { showProblems } from '../ui/problems';
 import type { Reporter } from '../ui/reporter';
 import type { FoundBaton } from './calls';
 import { BatonDocuments } from './documents';
-import { showInProblems } from './problems';
+import { problemsOf } from './problems';
 import { BatonWatch } from './watch';
 
 /** The window's batons, kept current in the Baton view and the Problems panel. */
@@ -31,7 +33,7 @@ export class Batons implements vscode.Disposable {
     private readonly reporter: Reporter,
   ) {
     this.documents = new BatonDocuments(core);
-    this.page = new Page('baton', vscode.Uri.joinPath(extensionUri, 'dist', 'webview'), () => this.state);
+    this.page = new Page('baton', extensionUri, () => this.state);
     this.parts = vscode.Disposable.from(
       this.watch,
       this.problems,
@@ -87,18 +89,14 @@ export class Batons implements vscode.Disposable {
     this.found = found;
     this.watch.follow(found, performance.now() - startedMs);
     if (!hadAny && found.length === 0) return this.page.refresh();
-    showInProblems(this.problems, found);
+    showProblems(this.problems, found.flatMap(problemsOf));
     this.documents.refresh();
     this.show();
   }
 
   private show(): void {
-    const isUsable = (baton?: FoundBaton): boolean => baton !== undefined && baton.reading.kind !== 'unlisted';
-    const { current, shown } = this;
-    if (isUsable(current) !== isUsable(shown)) {
-      void vscode.commands.executeCommand('setContext', 'relay.hasBaton', isUsable(current));
-    }
-    this.shown = current;
+    this.shown = this.current;
+    void setContext('hasBaton', this.shown !== undefined && this.shown.reading.kind !== 'unlisted');
     void this.page.refresh();
   }
 }

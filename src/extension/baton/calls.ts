@@ -12,9 +12,12 @@ export interface BatonCalls {
   addToBaton(root: string, file: string, repo: string): Promise<Done>;
   resumeBaton(root: string, repo: string): Promise<string>;
   specAtLastClose(root: string, file: string): Promise<string | undefined>;
-  closeBaton(root: string, options: { repo: string; dryRun?: boolean; override?: boolean }): Promise<Closing>;
-  /** Resolves once a close that is under way has been taken back. */
-  cancelBatonClose(): Promise<void>;
+  /** A close that is cancelled is taken back. */
+  closeBaton(
+    root: string,
+    options: { repo: string; dryRun?: boolean; override?: boolean },
+    work?: number,
+  ): Promise<Closing>;
 }
 
 export interface FoundBaton {

@@ -2,10 +2,11 @@ import * as vscode from 'vscode';
 import { describeProblem } from '../../core/baton/close/problem';
 import { hasCode } from '../../core/system/errors';
 import { pathWithin } from '../../core/system/project';
-import { plural } from '../../core/system/text';
+import { capped, lines, plural } from '../../core/system/text';
 import { countProblems } from '../../protocol/baton';
 import type { Services } from '../services';
 import { ask, command, confirmQuietly, notify } from '../ui/messages';
+import { showWork } from '../ui/progress';
 import type { Closing } from './calls';
 import { inView, repoFor } from './steps';
 
@@ -50,14 +51,12 @@ async function follow(services: Services, target: Target, closing: Closing): Pro
 }
 
 async function commit(services: Services, target: Target, override: boolean): Promise<void> {
-  const { core, reporter } = services;
-  // Git hooks can run for long, so this needs a Cancel.
-  const options = { location: vscode.ProgressLocation.Notification, title: 'Closing the session…', cancellable: true };
+  const { core } = services;
   try {
-    const closing = await vscode.window.withProgress(options, (_, token) => {
-      token.onCancellationRequested(() => reporter.guard(core.cancelBatonClose()));
-      return inView(services, core.closeBaton(target.root, { repo: target.repo, override }));
-    });
+    // Git hooks can run for long, so this needs a Cancel.
+    const closing = await showWork(core, 'Closing the session…', (work) =>
+      inView(services, core.closeBaton(target.root, { repo: target.repo, override }, work)),
+    );
     // A file can have changed while the dialog was open, so that the check now stops it.
     await follow(services, target, closing);
   } catch (error) {
@@ -67,10 +66,14 @@ async function commit(services: Services, target: Target, override: boolean): Pr
 }
 
 function describeCheck({ problems, changedSpecs }: Checked, root: string): string {
-  const list = (title: string, items: string[]): string => {
-    const rest = items.length > MAX_LISTED ? [`and ${items.length - MAX_LISTED} more`] : [];
-    return [title, ...items.slice(0, MAX_LISTED).map((item) => `• ${item}`), ...rest].join('\n');
-  };
+  const list = (title: string, items: string[]): string =>
+    lines(
+      title,
+      ...capped(
+        items.map((item) => `• ${item}`),
+        MAX_LISTED,
+      ),
+    );
   const unsaved = vscode.workspace.textDocuments.filter(
     ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && pathWithin(root, uri.fsPath) !== undefined,
   );

@@ -4,6 +4,7 @@ import { RELAY_FILE } from '../../core/baton/root';
 import type { BatonAction } from '../../protocol/baton';
 import type { Body } from '../commands/table';
 import type { Services } from '../services';
+import { setContext } from '../ui/context-keys';
 import { command, notify } from '../ui/messages';
 import { pick } from '../ui/pick';
 import { closeSession } from './close';
@@ -37,7 +38,7 @@ export function batonCommands(services: Services): Record<BatonAction, Body> & R
 
 /** Without a baton, the view is there only for someone who asks for it. */
 async function showView(): Promise<void> {
-  await vscode.commands.executeCommand('setContext', 'relay.batonWanted', true);
+  await setContext('batonWanted', true);
   await vscode.commands.executeCommand('relay.baton.focus');
 }
 

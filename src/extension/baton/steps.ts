@@ -4,7 +4,6 @@ import type { BatonSummary, RepoCard } from '../../protocol/baton';
 import type { Services } from '../services';
 import { confirmQuietly, notify } from '../ui/messages';
 import { pick } from '../ui/pick';
-import { withoutIcons } from '../ui/plain-text';
 import type { Done } from './calls';
 
 /** What the baton's commands share. */
@@ -44,6 +43,6 @@ export async function inView<Result>({ batons }: Services, work: Promise<Result>
 
 export async function change(services: Services, work: Promise<Done>): Promise<void> {
   const { summary, notices } = await inView(services, work);
-  if (notices.length === 0) confirmQuietly(withoutIcons(summary));
+  if (notices.length === 0) confirmQuietly(summary);
   else void notify('Warning', [summary, ...notices].join(' '));
 }

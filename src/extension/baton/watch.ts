@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { watchFiles } from '../watch-files';
 import type { FoundBaton } from './calls';
 
 /** A baton that starts above the workspace's folders shows in them only as this folder. */
@@ -68,14 +69,4 @@ export class BatonWatch implements vscode.Disposable {
     }, waitMs);
     this.pending = { timer, dueMs };
   }
-}
-
-function watchFiles(pattern: vscode.GlobPattern, note: (uri: vscode.Uri) => void): vscode.Disposable {
-  const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-  return vscode.Disposable.from(
-    watcher,
-    watcher.onDidCreate(note),
-    watcher.onDidChange(note),
-    watcher.onDidDelete(note),
-  );
 }

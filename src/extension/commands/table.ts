@@ -29,7 +29,7 @@ export function registerCommands(services: Services): vscode.Disposable {
 
 /** Holds every action that a page can ask for, and the rest of the palette. */
 function commandTable(services: Services): Record<Action, Body> & Record<string, Body> {
-  const { core, folders, handoffs, previews, reporter, sidebar, terminals } = services;
+  const { batons, core, folders, handoffs, previews, reporter, sidebar, teams, terminals } = services;
   const dir = (): string => folders.require().dir;
   const shownBrief = ({ dir, session }: FolderView): BriefRequest =>
     previews.requestFor({ dir, transcript: session?.transcript });
@@ -72,11 +72,11 @@ function commandTable(services: Services): Record<Action, Body> & Record<string,
     newPlugin: () => newPlugin(services),
     completions: () => completions(services),
 
-    refresh: () => (
-      sidebar.refreshStats(),
-      services.teams.refresh(),
-      Promise.all([core.refresh(), services.batons.refresh()])
-    ),
+    async refresh() {
+      sidebar.refreshStats();
+      teams.refresh();
+      await Promise.all([core.refresh(), batons.refresh()]);
+    },
     showLog: () => reporter.log.show(),
     openFolder: command('vscode.openFolder'),
     manageTrust: command('workbench.trust.manage'),

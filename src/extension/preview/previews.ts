@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../core/system/errors';
 import type { BriefRequest, Core, DraftedBrief, Subject } from '../calls';
 import type { Reporter } from '../ui/reporter';
+import { allTabs, closeTabs, uriOfTab } from '../ui/tabs';
 import { annotate } from './annotations';
 import { MemoryFiles } from './memory-files';
 
@@ -32,7 +33,7 @@ export class Previews implements vscode.CodeLensProvider, vscode.Disposable {
     private readonly reporter: Reporter,
   ) {
     // VS Code restores the tabs of an earlier run, whose text is gone.
-    void closeTabs((_, { isDirty }) => !isDirty);
+    reporter.guard(closeTabs((tab) => briefIn(tab) !== undefined && !tab.isDirty));
   }
 
   async open({ dir, transcript }: Subject): Promise<void> {
@@ -59,22 +60,21 @@ export class Previews implements vscode.CodeLensProvider, vscode.Disposable {
 
   /** The user's edits to this session's brief count wherever they click. Without edits, a new brief is as good. */
   requestFor({ dir, transcript }: Subject): BriefRequest {
-    const uri = briefTabs()
-      .map((tab) => tab.uri)
-      .findLast((each) => {
-        const subject = this.previews.get(each.toString())?.subject;
-        return subject?.dir === dir && subject.transcript === transcript && this.isEdited(each);
-      });
+    const uri = openBriefs().findLast((each) => {
+      const subject = this.previews.get(each.toString())?.subject;
+      return subject?.dir === dir && subject.transcript === transcript && this.isEdited(each);
+    });
     return { dir, transcript, text: uri && documentAt(uri)?.getText() };
   }
 
   /** Closes a folder's previews, but for those with edits that were not `sent`. */
   async close(dir: string, sent?: string): Promise<void> {
-    const isSpent = (uri: vscode.Uri): boolean =>
-      dirOf(uri) === dir && (!this.isEdited(uri) || documentAt(uri)?.getText() === sent);
+    const spent = openBriefs().filter(
+      (uri) => dirOf(uri) === dir && (!this.isEdited(uri) || documentAt(uri)?.getText() === sent),
+    );
     // Saving keeps VS Code from asking about the edits.
-    for (const { uri, tab } of briefTabs()) if (tab.isDirty && isSpent(uri)) await documentAt(uri)?.save();
-    await closeTabs(isSpent);
+    for (const document of spent.map(documentAt)) if (document?.isDirty) await document.save();
+    await closeTabs((tab) => spent.some((uri) => uri.toString() === briefIn(tab)?.toString()));
   }
 
   async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
@@ -105,7 +105,7 @@ export class Previews implements vscode.CodeLensProvider, vscode.Disposable {
 
   private forgetClosed(): void {
     for (const key of this.previews.keys()) {
-      if (briefTabs().some(({ uri }) => uri.toString() === key)) continue;
+      if (openBriefs().some((uri) => uri.toString() === key)) continue;
       this.previews.delete(key);
       this.files.delete(vscode.Uri.parse(key));
     }
@@ -120,14 +120,11 @@ function documentAt(uri: vscode.Uri): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
 }
 
-function briefTabs(): { tab: vscode.Tab; uri: vscode.Uri }[] {
-  return vscode.window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .flatMap((tab) => (tab.input instanceof vscode.TabInputText ? { tab, uri: tab.input.uri } : []))
-    .filter(({ uri }) => uri.scheme === SCHEME);
+function briefIn(tab: vscode.Tab): vscode.Uri | undefined {
+  const uri = uriOfTab(tab);
+  return uri?.scheme === SCHEME ? uri : undefined;
 }
 
-async function closeTabs(wanted: (uri: vscode.Uri, tab: vscode.Tab) => boolean): Promise<void> {
-  const tabs = briefTabs().flatMap(({ uri, tab }) => (wanted(uri, tab) ? tab : []));
-  if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
+function openBriefs(): vscode.Uri[] {
+  return allTabs().flatMap((tab) => briefIn(tab) ?? []);
 }

@@ -1,8 +1,8 @@
-import * as vscode from 'vscode';
 import type { Services } from '../services';
 import { showChangeSet } from '../trip/changes';
 import { ask, command, confirmQuietly, notify } from '../ui/messages';
-import { withCancel } from './progress';
+import { withCancel } from '../ui/progress';
+import { closeTabs } from '../ui/tabs';
 
 /** The user's side of what the team does unasked. */
 
@@ -34,6 +34,5 @@ export async function discardPatch(services: Services, dir: string, id: string):
 /** Its diff goes too, since it would look like a change that still waits. */
 async function closePatch({ core }: Services, dir: string, id: string, how: 'apply' | 'discard'): Promise<void> {
   await core.closePatch(dir, id, how);
-  const { tabGroups } = vscode.window;
-  await tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs).filter(({ label }) => label.startsWith(PATCH_TITLE)));
+  await closeTabs(({ label }) => label.startsWith(PATCH_TITLE));
 }

@@ -7,10 +7,10 @@ import type { ChangeSet } from '../trip/calls';
 /** The team's part of what the extension host asks of the worker. Each is about the named session that `dir` shows. */
 export interface TeamCalls {
   /** Reports through `teamChanged` until the next call. With no folder it only stops. */
-  followTeam(dir: string | undefined): Promise<void>;
+  followTeam(dir: string | undefined): void;
   readTeam(dir: string): Promise<TeamReading>;
-  teamTimeline(dir: string, query: string): Promise<TimelinePage>;
-  teamEntry(dir: string, id: string): Promise<string>;
+  teamTimeline(dir: string, query: string): TimelinePage;
+  teamEntry(dir: string, id: string): string;
 
   /** Gives the agents that were already running. */
   startPair(dir: string): Promise<string[]>;
@@ -20,13 +20,13 @@ export interface TeamCalls {
   sendMail(dir: string, mail: { to: string; text: string; isTask: boolean }): Promise<string>;
   /** Gives what became of the tasks. */
   handOverTasks(dir: string, from: string): Promise<string>;
-  markMailRead(dir: string): Promise<void>;
+  markMailRead(dir: string): void;
   cancelTask(dir: string, id: string): Promise<void>;
   decideProposal(dir: string, verdict: Verdict): Promise<void>;
 
-  readPolicy(dir: string): Promise<Policy>;
+  readPolicy(dir: string): Policy;
   /** Why `typed` is no value for this switch, if it is not. */
-  policyFault(name: SwitchName, typed: string): Promise<string | undefined>;
+  policyFault(name: SwitchName, typed: string): string | undefined;
   /** Changes nothing, and says so, if it would grant power and is not `confirmed`. */
   changePolicy(dir: string, name: SwitchName, typed: string, confirmed: boolean): Promise<'changed' | 'grants'>;
 
@@ -36,10 +36,8 @@ export interface TeamCalls {
   investigate(dir: string, work: number): Promise<Recorded>;
   previewPatch(dir: string, id: string): Promise<ChangeSet>;
   closePatch(dir: string, id: string, how: 'apply' | 'discard'): Promise<void>;
-  /** `work` is a number that the host chose for a long call, which reports through `workProgressed`. */
-  cancelWork(work?: number): Promise<void>;
 
-  namedSessions(dir: string): Promise<NamedSession[]>;
+  namedSessions(dir: string): NamedSession[];
   selectNamedSession(dir: string, id: string): Promise<void>;
   archiveNamedSession(dir: string, id: string): Promise<void>;
   /** Also selects it. Gives its worktree. */
@@ -51,7 +49,6 @@ export interface TeamEvents {
   /** Its ledger holds something of a team's. */
   teamFound(): void;
   teamNeedsUser(dir: string, notice: TeamNotice): void;
-  workProgressed(work: number, message: string): void;
 }
 
 export interface Verdict {

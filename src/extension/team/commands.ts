@@ -6,10 +6,10 @@ import type { Body } from '../commands/table';
 import type { Services } from '../services';
 import { ask, confirmQuietly, notify } from '../ui/messages';
 import { pick } from '../ui/pick';
+import { withCancel } from '../ui/progress';
 import { applyPatch, discardPatch, investigate, showPatch } from './autonomy';
 import { archiveSession, createSession, rebindSession, selectSession } from './named-sessions';
 import { changePolicy } from './policy';
-import { withCancel } from './progress';
 import { review } from './review';
 import { setUpTeam } from './set-up';
 

@@ -4,14 +4,15 @@ import type { TeamReading, TeamState, TeamView } from '../../protocol/team';
 import { failureOf } from '../../views/failure';
 import type { Core } from '../calls';
 import type { Folders } from '../folders';
+import { setContext } from '../ui/context-keys';
 import { Page } from '../ui/page';
+import { showProblems, type Problem } from '../ui/problems';
 
 /** The Team view. The worker follows a team only while the view can be seen. */
 export class Teams implements vscode.Disposable {
   private readonly page: Page<'team'>;
   private readonly parts: vscode.Disposable;
   private readonly findings = vscode.languages.createDiagnosticCollection('relay-review');
-  private readonly keys = new Map<string, boolean>();
   private followed?: string;
   private reading?: TeamReading;
 
@@ -21,7 +22,7 @@ export class Teams implements vscode.Disposable {
     private readonly folders: Folders,
   ) {
     const dir = (): string => folders.require().dir;
-    this.page = new Page('team', vscode.Uri.joinPath(extensionUri, 'dist', 'webview'), () => this.state, {
+    this.page = new Page('team', extensionUri, () => this.state, {
       onVisibilityChange: () => this.follow(),
       answers: {
         timeline: (query) => core.teamTimeline(dir(), query),
@@ -44,7 +45,7 @@ export class Teams implements vscode.Disposable {
     this.reading = reading;
     void this.page.refresh();
     const members = reading.kind === 'ready' ? reading.team.members : [];
-    void this.setKey(
+    void setContext(
       'pairRunning',
       members.some(({ state }) => state !== 'offline'),
     );
@@ -52,7 +53,7 @@ export class Teams implements vscode.Disposable {
 
   /** Puts this view in place of its collapsed introduction. A collapsed page would open only a few lines tall. */
   offer(): Promise<void> {
-    return this.setKey('hasTeam', true);
+    return setContext('hasTeam', true);
   }
 
   async show(): Promise<void> {
@@ -60,11 +61,9 @@ export class Teams implements vscode.Disposable {
     await vscode.commands.executeCommand('relay.team.focus');
   }
 
-  /** Entries for one file are merged. */
-  showFindings(findings: [vscode.Uri, vscode.Diagnostic[]][]): void {
-    this.findings.clear();
-    this.findings.set(findings);
-    void this.setKey('hasFindings', findings.length > 0);
+  showFindings(findings: Problem[]): void {
+    showProblems(this.findings, findings);
+    void setContext('hasFindings', findings.length > 0);
   }
 
   refresh(): void {
@@ -89,12 +88,6 @@ export class Teams implements vscode.Disposable {
       title: all.length > 1 ? current?.name : undefined,
       reading: this.reading ?? { kind: current ? 'loading' : 'no-folder' },
     };
-  }
-
-  private async setKey(key: string, value: boolean): Promise<void> {
-    if ((this.keys.get(key) ?? false) === value) return;
-    this.keys.set(key, value);
-    await vscode.commands.executeCommand('setContext', `relay.${key}`, value);
   }
 
   private follow(afresh = false): void {

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Change } from '../../core/handoff/checkpoint/changes';
-import { oneLine, plural } from '../../core/system/text';
+import { capped, oneLine, plural } from '../../core/system/text';
 import { clock } from '../../protocol/time';
 import { parseChangeKey } from '../../protocol/trip';
 import type { Services } from '../services';
@@ -31,7 +31,7 @@ export async function showChangeSet(dir: string, set: ChangeSet, title: string, 
   const unshown = wanted.filter((change) => !isText(change)).map((change) => oneLine(change.path));
   const remarks = [
     wanted.length === 0 && 'Nothing has changed since the handoff.',
-    unshown.length > 0 && `Changed, but not text: ${shortened(unshown).join(', ')}.`,
+    unshown.length > 0 && `Changed, but not text: ${capped(unshown, FILES_NAMED).join(', ')}.`,
     path === undefined && set.caveat,
   ].filter(Boolean);
   if (remarks.length > 0) await notify('Information', remarks.join(' '));
@@ -48,7 +48,7 @@ export async function undoChanges(services: Services, dir: string, direction: Un
   const moment = `the ${direction === 'undo' ? 'handoff' : 'undo'} (${clock(at, Date.now())})`;
   const scope = `Every change to these files since ${moment} is dropped, whoever made it. Relay takes a checkpoint first.`;
   const listed = changes.map(({ path, status }) => `${status === 'added' ? 'Delete' : 'Restore'} ${oneLine(path)}`);
-  const detail = [scope, shortened(listed).join('\n'), ...warnings].join('\n\n');
+  const detail = [scope, capped(listed, FILES_NAMED).join('\n'), ...warnings].join('\n\n');
   await ask('Warning', `${verb} the changes to ${files}?`, detail, {
     async [verb]() {
       const backup = await core.undo(dir, checkpoint);
@@ -73,9 +73,4 @@ function sidesOf(
   const file = vscode.Uri.file(join(root, path));
   const at = (checkpoint?: string): vscode.Uri => (checkpoint ? inCheckpoint(file, { dir, checkpoint, path }) : file);
   return [file, status === 'added' ? undefined : at(before), status === 'deleted' ? undefined : at(after)];
-}
-
-function shortened(names: string[]): string[] {
-  const more = names.length - FILES_NAMED;
-  return more > 0 ? [...names.slice(0, FILES_NAMED), `and ${more} more`] : names;
 }

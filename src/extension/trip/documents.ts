@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Core } from '../calls';
+import { closeTabs, uriOfTab } from '../ui/tabs';
 
 const REPORT = 'relay-report';
 const CHECKPOINT = 'relay-checkpoint';
@@ -28,17 +29,14 @@ export class Documents implements vscode.Disposable {
 
   /** The name's extension picks the language. Markdown is not rendered, since it may quote a session. */
   async show(name: string, text: string, { preview = false } = {}): Promise<void> {
-    const uri = vscode.Uri.from({ scheme: REPORT, path: name });
+    const uri = reportUri(name);
     this.reports.set(name, text);
     this.changed.fire(uri);
     await vscode.window.showTextDocument(uri, { preview });
   }
 
   async close(name: string): Promise<void> {
-    const tabs = vscode.window.tabGroups.all
-      .flatMap((group) => group.tabs)
-      .filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === reportId(name));
-    await vscode.window.tabGroups.close(tabs);
+    await closeTabs((tab) => uriOfTab(tab)?.toString() === reportUri(name).toString());
   }
 
   dispose(): void {
@@ -51,6 +49,6 @@ export function inCheckpoint(file: vscode.Uri, place: { dir: string; checkpoint:
   return file.with({ scheme: CHECKPOINT, query: new URLSearchParams(place).toString() });
 }
 
-function reportId(name: string): string {
-  return vscode.Uri.from({ scheme: REPORT, path: name }).toString();
+function reportUri(name: string): vscode.Uri {
+  return vscode.Uri.from({ scheme: REPORT, path: name });
 }

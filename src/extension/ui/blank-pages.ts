@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { ViewName } from '../../protocol/messages';
+import { setContext } from './context-keys';
 
 /**
  * VS Code 1.99 gives each webview a service worker of its own, all under one scope. Of those that open together, one's
@@ -32,5 +33,5 @@ export function pageLoaded(name: ViewName): void {
 /** New HTML would go to the frame that is stuck. Only a view that was taken away, by its `when`, gets a new one. */
 async function reopen(name: ViewName): Promise<void> {
   tries++;
-  for (const value of [name, undefined]) await vscode.commands.executeCommand('setContext', 'relay.reopening', value);
+  for (const value of [name, undefined]) await setContext('reopening', value);
 }

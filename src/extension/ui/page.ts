@@ -17,15 +17,18 @@ interface PageOptions {
 
 /** One of the sidebar's Svelte views. Its state is worked out only while it can be seen. */
 export class Page<Name extends ViewName> implements vscode.WebviewViewProvider {
+  private readonly assets: vscode.Uri;
   private view?: vscode.WebviewView;
   private latest = 0;
 
   constructor(
     private readonly name: Name,
-    private readonly assets: vscode.Uri,
+    extensionUri: vscode.Uri,
     private readonly state: () => ViewStates[Name] | Promise<ViewStates[Name]>,
     private readonly options: PageOptions = {},
-  ) {}
+  ) {
+    this.assets = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
+  }
 
   get visible(): boolean {
     return this.view?.visible ?? false;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { StatsState } from '../../protocol/stats';
-import type { Core } from '../calls';
 import { failureOf } from '../../views/failure';
+import type { Core } from '../calls';
 import type { Folders } from '../folders';
 import { Page } from './page';
 
@@ -10,10 +10,9 @@ export class Sidebar implements vscode.Disposable {
   private readonly parts: vscode.Disposable;
 
   constructor(extensionUri: vscode.Uri, core: Core, folders: Folders) {
-    const assets = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
-    const session = new Page('session', assets, () => folders.dashboard);
+    const session = new Page('session', extensionUri, () => folders.dashboard);
     let counted: string | undefined;
-    this.stats = new Page('stats', assets, (): Promise<StatsState> => {
+    this.stats = new Page('stats', extensionUri, (): Promise<StatsState> => {
       counted = folders.current?.dir;
       return core.stats(counted).then(
         (stats) => ({ stats }),

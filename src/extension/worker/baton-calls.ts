@@ -10,7 +10,6 @@ const load = (): Promise<typeof UseCases> => import('./baton-use-cases');
 
 /** All that writes takes a trusted context. */
 export function batonCalls(workspace: Workspace): BatonCalls {
-  const closings = new Map<AbortController, Promise<unknown>>();
   return {
     async readBatons(dirs) {
       const byRoot = new Map<string, string[]>();
@@ -34,18 +33,10 @@ export function batonCalls(workspace: Workspace): BatonCalls {
     resumeBaton: async (root, repo) =>
       (await (await load()).resumeBaton(await workspace.context(root), { repo })).resume,
     specAtLastClose: async (root, file) => (await load()).specAtLastClose(await workspace.context(root), file),
-    closeBaton(root, options) {
-      const cancel = new AbortController();
-      const closing = Promise.all([load(), workspace.trustedContext(root)]).then(([useCases, context]) =>
-        useCases.close(context, { ...options, signal: cancel.signal }),
-      );
-      closings.set(cancel, closing);
-      return closing.finally(() => closings.delete(cancel));
-    },
-    async cancelBatonClose() {
-      for (const cancel of closings.keys()) cancel.abort();
-      await Promise.allSettled(closings.values());
-    },
+    closeBaton: (root, options, work) =>
+      workspace.works.run(work, async (signal) =>
+        (await load()).close(await workspace.trustedContext(root), { ...options, signal }),
+      ),
   };
 }
 

@@ -14,29 +14,28 @@ import { clearBrief } from '../../core/handoff/handoff';
 import { findBrief } from '../../core/handoff/replay';
 import { readStats } from '../../core/handoff/stats';
 import { RelayError } from '../../core/system/errors';
-import type { Host } from '../../core/system/host';
 import { openProject } from '../../core/system/project';
 import { refreshShim } from '../../core/system/shim';
+import { historyOf, statsView } from '../../views/stats';
 import type { CoreCalls } from '../calls';
+import type { TeamCalls } from '../team/calls';
 import { batonCalls } from './baton-calls';
 import { stoppedBy } from './dispatcher';
-import { historyOf, statsView } from '../../views/stats';
-import { teamCalls } from './team-calls';
 import { tripCalls } from './trip-calls';
 import type { Workspace } from './workspace';
 
 const SESSIONS_LISTED = 50;
 
 /** Each call gathers what a use case of the core needs, and gives its result as plain data. */
-export function coreCalls(host: Host, workspace: Workspace): CoreCalls {
-  const { editor } = workspace;
+export function coreCalls(workspace: Workspace): Omit<CoreCalls, keyof TeamCalls> {
+  const { host, editor } = workspace;
   return {
     ...batonCalls(workspace),
-    ...teamCalls(workspace),
-    ...tripCalls(host, workspace),
+    ...tripCalls(workspace),
     configure: (window) => workspace.configure(window),
     close: () => workspace.close(),
     refresh: () => workspace.refresh(),
+    cancelWork: (work) => workspace.works.cancel(work),
     filesChanged: (dir) => workspace.folder(dir).monitor.filesChanged(),
     installShim: () => dirname(refreshShim(host)),
 
@@ -99,10 +98,11 @@ export function coreCalls(host: Host, workspace: Workspace): CoreCalls {
     keyHolders: () => AGENTS.map(({ id, label }) => ({ id, label })),
     validate: async (dir) => validate(await workspace.trustedContext(dir)),
     async consent(dir, agents) {
-      if (agents.length > 0) await allowingAutomatic(dir);
       const place = { host, project: openProject(dir) };
-      if (agents.length > 0) grantConsent(place, agents);
-      else revokeConsent(place);
+      if (agents.length > 0) {
+        await allowingAutomatic(dir);
+        grantConsent(place, agents);
+      } else revokeConsent(place);
     },
     history: (dir) => historyOf(host, dir),
     async stats(dir) {

@@ -18,9 +18,9 @@ import {
 import { findBrief, replay } from '../../core/handoff/replay';
 import { messageOf, RelayError } from '../../core/system/errors';
 import type { FolderView } from '../../protocol/dashboard';
+import { holderView } from '../../views/holder';
 import type { Busy, Editor, Order, Sent, Stopped } from '../calls';
 import { activeSince, bearsOn, chainView } from './chain-view';
-import { holderView } from '../../views/holder';
 import type { TerminalLauncher } from './launcher';
 import { LiveChain } from './live-chain';
 

@@ -3,7 +3,8 @@ import { parentPort, workerData } from 'node:worker_threads';
 import type { Host } from '../../core/system/host';
 import { clock } from '../../protocol/time';
 import type { CoreCalls, EditorCalls } from '../calls';
-import { connect } from '../rpc';
+import { connect, type Call } from '../rpc';
+import type { TeamCalls } from '../team/calls';
 import { coreCalls } from './core-calls';
 import { Workspace } from './workspace';
 
@@ -20,10 +21,18 @@ const host: Host = {
 // A process's first date takes 20 ms to format, which would otherwise block the extension host at the first limit.
 clock(host.now().toISOString(), Date.now());
 
-// Each side needs the other, so the calls are filled in once the connection exists.
-const calls = {} as CoreCalls;
-const editor = connect<EditorCalls, CoreCalls>(parentPort, calls);
-Object.assign(calls, coreCalls(host, new Workspace(host, editor)));
+const editor = connect<EditorCalls, CoreCalls>(parentPort, () => calls, teamCall);
+const workspace = new Workspace(host, editor);
+const calls = coreCalls(workspace);
+let team: Promise<TeamCalls> | undefined;
 
 // One stray failure must not end the watch on every folder.
 process.on('uncaughtException', (error) => void editor.log('error', error.stack ?? error.message));
+
+/** The team's code is loaded by the first call that needs it, so a window that only hands off never has it. */
+function teamCall(name: string): Call {
+  return async (...args) => {
+    team ??= import('./team-calls').then(({ teamCalls }) => teamCalls(workspace));
+    return ((await team)[name as keyof TeamCalls] as Call)(...args);
+  };
+}

@@ -5,7 +5,6 @@ import { reviewTrip } from '../../core/handoff/trip/hand-back';
 import { endOfLeg } from '../../core/handoff/trip/timeline';
 import { readTrips } from '../../core/handoff/trip/trips';
 import { RelayError } from '../../core/system/errors';
-import type { Host } from '../../core/system/host';
 import type { ChangeSet, TripCalls } from '../trip/calls';
 import type { Workspace } from './workspace';
 
@@ -13,7 +12,8 @@ import type { Workspace } from './workspace';
 const TREE_ID = /^[\da-f]{40,64}$/;
 
 /** Set-up is loaded on first use, since it brings the editors of every agent's settings. */
-export function tripCalls(host: Host, workspace: Workspace): TripCalls {
+export function tripCalls(workspace: Workspace): TripCalls {
+  const { host } = workspace;
   return {
     async handBack(dir, overruled) {
       workspace.requireTrust();

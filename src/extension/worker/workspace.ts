@@ -7,10 +7,12 @@ import type { Editor, WindowSettings } from '../calls';
 import { chatAgent } from './chat';
 import { Folder } from './folder';
 import { QuotaWatch } from './quota-watch';
+import { Works } from './works';
 
 /** The window's folders, and what their contexts share. */
 export class Workspace {
   private readonly folders = new Map<string, Folder>();
+  readonly works = new Works();
   brief: BriefOptions = {};
   options: ContextOptions = { trusted: false };
   private quota?: QuotaWatch;
@@ -70,6 +72,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.folders.values(), this.quota].map(async (part) => part?.close()));
+    const closing = [...this.folders.values()].map((folder) => folder.close());
+    await Promise.all([...closing, this.quota?.close(), this.works.cancel()]);
   }
 }

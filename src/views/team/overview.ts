@@ -1,11 +1,12 @@
 import { HUMAN } from '../../core/ledger/team-entries';
 import { messageOf } from '../../core/system/errors';
+import { capped, dollars } from '../../core/system/text';
 import { readOverview, type Overview } from '../../core/team/board/overview';
 import { DEFAULT_TEAM, type Place } from '../../core/team/place';
 import { isOpen, isPending, isUnfinished, type Proposal } from '../../core/team/state';
 import { SWITCH_NAMES, SWITCHES, type Policy, type SwitchName } from '../../core/team/rules/switches';
 import type { ProposalView, SwitchView, TeamReading, TeamView } from '../../protocol/team';
-import { closedTaskRow, dollars, inWords, nameOf, preview, remarksOn, rowOf, tokenCount } from './rows';
+import { closedTaskRow, inWords, nameOf, preview, remarksOn, rowOf, tokenCount } from './rows';
 
 const MAIL_SHOWN = 3;
 const EVIDENCE_SHOWN = 5;
@@ -72,8 +73,7 @@ function teamView(overview: Overview): Omit<TeamView, 'patches'> {
 }
 
 function proposalView({ id, by, text, evidence, risk }: Proposal): ProposalView {
-  const more = evidence.length > EVIDENCE_SHOWN ? [`and ${evidence.length - EVIDENCE_SHOWN} more`] : [];
-  const shown = [...evidence.slice(0, EVIDENCE_SHOWN).map(preview), ...more];
+  const shown = capped(evidence, EVIDENCE_SHOWN).map(preview);
   return { id, by: nameOf(by), text: preview(text), evidence: shown, risk: risk && preview(risk) };
 }
 
@@ -84,7 +84,7 @@ function spendOf({ spentToday }: Overview): string | undefined {
   return `${tokenCount(sum('tokens'))}, ${sum('unpriced') > 0 ? 'about ' : ''}${dollars(sum('usd'))}`;
 }
 
-export function switchView(name: SwitchName, value: Policy[SwitchName]): SwitchView {
+function switchView(name: SwitchName, value: Policy[SwitchName]): SwitchView {
   const { about, initial } = SWITCHES[name];
   return {
     name,

@@ -1,5 +1,5 @@
 import { HUMAN, RELAY, type ArtifactEntry, type JobEntry, type TeamEntry } from '../../core/ledger/team-entries';
-import { preview as shortened } from '../../core/system/text';
+import { dollars, preview as shortened } from '../../core/system/text';
 import { memberLabel } from '../../core/team/pair/agents';
 import type { Task, TeamState } from '../../core/team/state';
 import type { Row } from '../../protocol/team';
@@ -47,10 +47,6 @@ export function inWords(name: string): string {
 
 export function preview(text: string): string {
   return shortened(text, PREVIEW_CHARS);
-}
-
-export function dollars(usd: number): string {
-  return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
 }
 
 export function tokenCount(tokens: number): string {
