@@ -80,9 +80,7 @@ function describe(command: string, startDir: string): Command {
     if (program === 'cd') dir = resolveIn(dir, first);
     if (program === 'export') exported.push(...words);
     writes.push(...writtenBy(words, step).map((path) => resolveIn(dir, path)));
-    undoes ||=
-      program === 'git' &&
-      (first === 'restore' || first === 'revert' || (first === 'checkout' && words.includes('--')));
+    undoes ||= undoesWork(words);
     if (onlyLooks(words)) continue;
     const check = checkOf(words, dir, variantIn([...exported, ...before]));
     if (check) exitHidden ||= step.exitHidden;
@@ -113,11 +111,23 @@ function variantIn(words: string[]): string {
   return [...new Map(settings.map((word) => [word.split('=')[0], word])).values()].sort().join(' ');
 }
 
+/** The word after git's own options, of which -C and -c take a value. */
+function gitCommandIn(words: string[]): string {
+  return words.find((word, at) => at > 0 && !word.startsWith('-') && !/^-[cC]$/.test(words[at - 1] ?? '')) ?? '';
+}
+
+function undoesWork(words: string[]): boolean {
+  const command = words[0] === 'git' ? gitCommandIn(words) : '';
+  const has = (...flags: string[]): boolean => flags.some((flag) => words.includes(flag));
+  // Unstaging leaves the files as they are.
+  if (command === 'restore') return !has('--staged', '-S') || has('--worktree', '-W');
+  return command === 'revert' || (command === 'checkout' && has('--', '.')) || (command === 'reset' && has('--hard'));
+}
+
 function onlyLooks(words: string[]): boolean {
-  const [program = '', first = ''] = words;
+  const [program = ''] = words;
   if (program === 'sed') return !editsInPlace(words);
-  if (program === 'git')
-    return GIT_LOOKS.has((first === '-C' ? words[3] : first === '--no-pager' ? words[2] : first) ?? '');
+  if (program === 'git') return GIT_LOOKS.has(gitCommandIn(words));
   return program === '' || LOOKS.has(program) || words.includes('--version') || words.includes('--help');
 }
 
