@@ -1,11 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import type { Prompt, Ruling } from '../../core/handoff/trip/gate';
 import { messageOf } from '../../core/system/errors';
 import { asFields, asText, parseFields, type Fields } from '../../core/system/json';
 import { decodeText } from '../../core/system/text-file';
 import { isInWorker } from '../../core/team/workers/inside';
 import { cliHost, EXIT, type GlobalFlags, type Run } from '../invocation';
-import { print, tell } from '../output';
+import { tell } from '../output';
 
 interface HookFlags extends GlobalFlags {
   agent: string;
@@ -56,7 +56,7 @@ async function answerToolCall({ agent }: HookFlags, folder: string, payload: Fie
   const reason = await dispatchToolCall(cliHost(), [folder, asText(payload.cwd) ?? folder], call);
   // Never "allow", which would lift the agent's own approvals.
   const denial = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason };
-  if (reason) print(JSON.stringify({ hookSpecificOutput: denial }));
+  if (reason) reply({ hookSpecificOutput: denial });
 }
 
 async function answerStart(flags: HookFlags, folder: string, payload: Fields): Promise<void> {
@@ -75,7 +75,12 @@ function callerIn({ agent }: HookFlags, payload: Fields): Omit<Prompt, 'text'> {
 
 function answer(hookEventName: string, { block, note, notice, confirm }: Ruling): void {
   const hookSpecificOutput = note && { hookEventName, additionalContext: note };
-  if (block) print(JSON.stringify({ decision: 'block', reason: block }));
-  else if (note ?? notice) print(JSON.stringify({ hookSpecificOutput, systemMessage: notice }));
+  if (block) reply({ decision: 'block', reason: block });
+  else if (note ?? notice) reply({ hookSpecificOutput, systemMessage: notice });
   confirm?.();
+}
+
+/** Not through `process.stdout`, whose streams take longer to load than the rest of a hook takes to run. */
+function reply(output: object): void {
+  writeFileSync(1, `${JSON.stringify(output)}\n`);
 }

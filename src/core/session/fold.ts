@@ -63,7 +63,7 @@ export async function foldSession<State>(
     // Taken before the read, so that what is written meanwhile is seen by the next one.
     const stamp = source.stamp?.(path) ?? stampOf(path);
     if (cached?.stamp === stamp) return resultOf(cached);
-    const reader = typeof source.reader === 'function' ? await source.reader(path) : source.reader;
+    const reader = await source.reader(path);
     const progress =
       'readWhole' in reader
         ? await foldWhole(path, reader, fold, reading)

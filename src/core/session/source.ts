@@ -14,8 +14,8 @@ export interface SessionSource {
   mayConcern(host: Host, project: Project, path: string): boolean;
   /** Reads the start of a file. Undefined when it is not this agent's, or holds nothing yet. `id` picks one of many. */
   header(path: string, id?: string): SessionHeader | undefined;
-  /** A function loads the reader for one session, so that a run pays only for the formats that it meets. */
-  reader: LineReader | ((path: string) => Promise<LineReader | WholeReader | PageReader>);
+  /** Loads the reader for one session, so that a run pays only for the formats that it meets. */
+  reader(path: string): Promise<LineReader | WholeReader | PageReader>;
   /** Changes whenever the session may have. Only for a session that is not one file. */
   stamp?(path: string): string;
   /** Files of this session's subagents, in the same format. */

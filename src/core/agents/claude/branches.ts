@@ -33,7 +33,7 @@ export function takePrompt(
   const comparable = typed && parent !== undefined && (parent !== null || linked);
   const index = comparable ? prompts.findIndex(({ follows }) => follows.includes(parent)) : -1;
   const [replaced] = index < 0 ? [] : prompts.splice(index);
-  const follows = replaced?.follows ?? [parent, lastReply].filter((value) => value !== undefined);
+  const follows = replaced?.follows ?? [...new Set([parent, lastReply])].filter((value) => value !== undefined);
   if (prompts.push({ turn, id, follows }) > MAX_PROMPTS) prompts.shift();
   branches.lastReply = undefined;
   return replaced ? { replaces: replaced.turn } : 'next';

@@ -8,7 +8,6 @@ import { asText, isFields, parseFields, type Fields } from '../../system/json';
 import { isRunning } from '../../system/processes';
 import { ancestors, withoutLongPrefix, type Project } from '../../system/project';
 import { textIfAny } from '../../system/text-file';
-import { claudeReader } from './reader';
 
 const EXTENSION = '.jsonl';
 const MAX_FOLDER_NAME = 200;
@@ -41,7 +40,7 @@ export const claudeSource: SessionSource = {
     });
     return header ?? withoutCwd;
   },
-  reader: claudeReader,
+  reader: async () => (await import('./reader')).claudeReader,
   subagentFiles,
   activity,
 };

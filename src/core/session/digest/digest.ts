@@ -215,7 +215,7 @@ function endCall(digest: Digest, result: ResultEvent, turn: number): void {
   if (result.feedback) hear(digest, { text: result.feedback, midTurn: true }, turn);
 
   const shown = digest.recent.findLast(
-    (entry) => entry.role === 'tool' && entry.id === call.id && entry.turn === call.turn,
+    (entry) => entry.turn === call.turn && entry.role === 'tool' && entry.id === call.id,
   );
   if (shown?.role !== 'tool') return;
   shown.outcome = outcome;

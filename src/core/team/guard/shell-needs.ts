@@ -1,4 +1,4 @@
-import { everyCommand, type SimpleCommand } from '../../session/digest/every-command';
+import { everyCommand, type SimpleCommand } from './every-command';
 import { forgeNeeds, gitNeeds } from './git-needs';
 import { COMMITS, oneOf, secretsIn, WRITES, type Need } from './need';
 
