@@ -48,13 +48,10 @@ const FORCED_BRIEF_MS = 10 * 60_000;
 export async function runAttempt(context: Context, attempt: Attempt): Promise<Running | undefined> {
   const { agent, target, text, forced, signal } = attempt;
   let output: ReturnType<typeof redactedOutput> | undefined;
-  // A script can print what it finds on this machine. An API has seen only the brief, so its answer streams as it is.
-  const launcher: Launcher = target.api
-    ? attempt.launcher
-    : {
-        ...attempt.launcher,
-        show: (title) => (output = redactedOutput(context.scanner, attempt.launcher.show(title))),
-      };
+  const launcher: Launcher = {
+    ...attempt.launcher,
+    show: (title) => (output = redactedOutput(context.scanner, attempt.launcher.show(title))),
+  };
   const folder = forced ? forcedFolder(context) : attempt.folder;
   const discard = (): void => (forced ? removeFolder(folder) : undefined);
   const setup = setupFor(context, agent);

@@ -23,18 +23,26 @@ describe.each([openai, gemini, ollama])('$id', (vendor) => {
     expect(vendor === gemini ? `Bearer ${headers['x-goog-api-key']}` : headers.authorization).toBe(`Bearer ${API_KEY}`);
   });
 
-  test('shows the cost before it has a reply, and each piece as it comes', async () => {
+  test('shows the cost before it has a reply, and each line as it comes', async () => {
     let shown = '';
     const [priced, begun] = [
       () => until(() => run.output().includes('Cost:')),
       () => until(() => shown.includes('One')),
     ];
-    const reply = (response) => priced().then(() => stream(piece('One'), begun, piece(' two'), ...ending())(response));
+    const reply = (response) => priced().then(() => stream(piece('One\n'), begun, piece('two'), ...ending())(response));
     const { background, args } = await consultation(vendor, [reply]);
     const run = background(args);
     run.child.stdout.on('data', (chunk) => (shown += chunk));
-    expect(await run.child).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('One two') });
+    expect(await run.child).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('One\ntwo') });
     expect(run.output()).toMatch(vendor === ollama ? /Cost: free/ : /Cost: \d+ tokens to send, about \$0\.000[1-9]/);
+  });
+
+  test('never shows a secret, though it comes in two pieces', async () => {
+    const key = fakeAnthropicKey();
+    const { handOff } = await consultation(vendor, [
+      vendor.answer(`Use ${key.slice(0, 12)}`, `${key.slice(12)} here.`),
+    ]);
+    expect((await handOff()).stdout).toContain('Use [REDACTED:anthropic-key] here.');
   });
 
   test.each([
