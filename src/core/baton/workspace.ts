@@ -4,6 +4,7 @@ import type { Context } from '../brief/context';
 import type { Scanner } from '../secrets/finding';
 import { createScanner } from '../secrets/scanner';
 import { messageOf, RelayError } from '../system/errors';
+import { sweepDrafts } from '../system/files';
 import { fingerprint } from '../system/ids';
 import { alone, present } from '../system/presence';
 import { projectStatePath } from '../system/project';
@@ -85,6 +86,7 @@ export async function whileLocked<Result>(
   }
   const site = { context, root };
   return alone(lockFolder(site), async () => {
+    sweepDrafts(journalFile(site));
     const notice = await settleJournal(site);
     try {
       return await work(notice ? [notice] : []);

@@ -1,3 +1,4 @@
+import { createCipheriv, createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { listFolder, sweepDrafts, writePrivateFile } from '../../system/files';
@@ -15,8 +16,8 @@ interface Replacement {
   file: string;
   /** The fingerprint of the new text. */
   after: string;
-  /** Absent for a new file. */
-  before?: { base64: string; mode: number };
+  /** Absent for a new file. Version 1 has no `iv`, and is not encrypted. */
+  before?: { base64: string; iv?: string; mode: number };
   inNewFolder: boolean;
 }
 
@@ -30,7 +31,7 @@ export interface Closing {
   commits?: { dir: string; hash: string }[];
 }
 
-const VERSION = 1;
+const VERSION = 2;
 
 export function saveJournal(journalFile: string, journal: Journal): void {
   writePrivateFile(journalFile, JSON.stringify({ version: VERSION, ...journal }));
@@ -38,7 +39,7 @@ export function saveJournal(journalFile: string, journal: Journal): void {
 
 export function readJournal(journalFile: string): Journal | undefined {
   const saved = existsSync(journalFile) ? parseFields(readFileSync(journalFile, 'utf8')) : undefined;
-  return saved?.version === VERSION ? (saved as unknown as Journal) : undefined;
+  return saved?.version === VERSION || saved?.version === 1 ? (saved as unknown as Journal) : undefined;
 }
 
 /** Leaves the journal for the caller to settle. */
@@ -47,7 +48,12 @@ export function writeJournalled(journalFile: string, root: string, writes: Write
     const file = mustBeInside(root, path);
     const bytes = existsSync(file) ? readFileSync(file) : undefined;
     if (bytes?.toString() === text) return [];
-    const before = bytes && { base64: bytes.toString('base64'), mode: statSync(file).mode & 0o777 };
+    const iv = randomBytes(16).toString('base64');
+    const before = bytes && {
+      base64: crypt(bytes, text, iv).toString('base64'),
+      iv,
+      mode: statSync(file).mode & 0o777,
+    };
     const after = fingerprint(text.toWellFormed());
     return { text, replacement: { file, after, before, inNewFolder: !existsSync(dirname(file)) } };
   });
@@ -70,10 +76,24 @@ export function restoreFiles({ files }: Journal): void {
     const { file, before, inNewFolder } = replacement;
     sweepDrafts(file);
     if (isWritten(replacement)) {
-      if (before) writePrivateFile(file, Buffer.from(before.base64, 'base64'), before.mode);
+      if (before) writePrivateFile(file, oldBytesOf(file, before), before.mode);
       else rmSync(file);
     }
     const folder = dirname(file);
     if (inNewFolder && existsSync(folder) && listFolder(folder).length === 0) rmdirSync(folder);
   }
+}
+
+function oldBytesOf(file: string, { base64, iv }: NonNullable<Replacement['before']>): Buffer {
+  const stored = Buffer.from(base64, 'base64');
+  return iv === undefined ? stored : crypt(stored, readFileSync(file, 'utf8'), iv);
+}
+
+/**
+ * The old text may hold a secret, yet must come back exactly. It is wanted only while the file holds the new text, so
+ * that is its key, and the journal alone reveals nothing. In this mode the same call encrypts and decrypts.
+ */
+function crypt(bytes: Buffer, newText: string, iv: string): Buffer {
+  const key = createHash('sha256').update(newText).digest();
+  return createCipheriv('aes-256-ctr', key, Buffer.from(iv, 'base64')).update(bytes);
 }
