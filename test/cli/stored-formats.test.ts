@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openContext } from '../../src/core/brief/context';
@@ -80,6 +80,14 @@ test('the baton, with the journal of a save that was killed', async () => {
   });
   expect(git('status', '--short')).toBe(' M cart.js');
   expect(JSON.stringify(await json('baton', 'resume'))).toMatch(/Add the total[^]*total is wrong[^]*prices in cents/);
+});
+
+test.each(['its copies', 'git'])('a spec that is only wrapped anew is no drift, as known from %s', async (source) => {
+  const { json, write, state, project } = await storedByFirstRelease();
+  if (source === 'git') rmSync(state('projects', fingerprint(project), 'baton/closed-specs.json'));
+  write('specs/returns.md', '# Returns\n\n- [ ] Accept a return within thirty days\n');
+  write('specs/tax.md', '# Tax\n\n- [ ] Add the rate of the billing address\n');
+  expect((await json('baton')).drift).toMatchObject([{ file: 'specs/tax.md' }]);
 });
 
 test('set-up is removed without a trace', async () => {

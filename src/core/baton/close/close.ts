@@ -10,7 +10,7 @@ import { gather, pageFile, record, type Gathered } from '../record';
 import { chooseRepo } from '../repos';
 import { baselineFile, baselineText, recordOf } from '../specs/baseline';
 import { keepClosedTexts } from '../specs/closed-text';
-import type { SpecDrift } from '../specs/drift';
+import { saysTheSame, type SpecDrift } from '../specs/drift';
 import { specsIn } from '../specs/files';
 import { recordSync, type Scope } from '../specs/sync';
 import type { Writes } from '../store/files';
@@ -115,8 +115,11 @@ async function closingWrites(workspace: Workspace, check: Check, gathered: Gathe
 function rewriteNotices({ root }: Workspace, scopes: Scope[]): string[] {
   const rewritten = scopes.flatMap((scope) => {
     if (scope.drift.length === 0) return [];
-    const checked = new Map(scope.specs.map(({ path, hash }) => [path, hash]));
-    return specsIn(root, scope.dir).filter(({ path, hash }) => checked.get(path) !== hash);
+    const checked = new Map(scope.specs.map((spec) => [spec.path, spec]));
+    return specsIn(root, scope.dir).filter((spec) => {
+      const before = checked.get(spec.path);
+      return !before || !saysTheSame(recordOf(before), spec);
+    });
   });
   if (rewritten.length === 0) return [];
   const what = plural(rewritten.length, 'spec');

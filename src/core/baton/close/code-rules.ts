@@ -35,7 +35,8 @@ export async function codeProblems(workspace: Workspace, scopes: CheckedScope[])
       const dir = ownerOf(workspace, scope, file)?.dir;
       return scopes.filter((each) => dir === undefined || each.dir === dir);
     };
-    for (const { file } of scope.drift) for (const subject of subjectsOf(file)) accountedFor.add(subject);
+    const drifted = new Set(scope.drift.map(({ file }) => file));
+    for (const file of drifted) for (const subject of subjectsOf(file)) accountedFor.add(subject);
     const done = doneBefore(scope);
     for (const spec of scope.specs) {
       const file = fileOf(scope, spec);
@@ -49,7 +50,8 @@ export async function codeProblems(workspace: Workspace, scopes: CheckedScope[])
       const { requirements, status } = spec.outline();
       for (const requirement of isComparable ? requirements : []) {
         const previous = statuses.get(requirement.key) ?? (done.has(requirement.hash) ? DONE : undefined);
-        const problem = requirementProblem(requirement, previous, code);
+        // Wrapping a paragraph anew can change its title, and so its key.
+        const problem = requirementProblem(requirement, drifted.has(file) ? previous : requirement.status, code);
         if (problem) problems.push({ ...problem, file, line: requirement.line });
       }
       if (isComparable && requirements.length === 0 && status === DONE && before?.status !== DONE) {

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { redactData } from '../../secrets/redact-data';
-import { asFields, asList } from '../../system/json';
+import { asFields, asList, asText } from '../../system/json';
 import { commitOf, gitAt } from '../git';
 import { BATON_FOLDER } from '../root';
 import { readJsonFile, textIn } from '../store/json-file';
 import { scannerOf, type Workspace } from '../workspace';
-import { hashOf, isSpecPath, SPECS_FOLDER, specsInCommit, type SpecFile } from './files';
+import { hashOf, isSpecPath, SPECS_FOLDER, specsInCommit, wordingOf, type SpecFile } from './files';
 
 /** What one folder's specs and code were at the last close. Drift is measured from here. */
 export interface Baseline {
@@ -18,6 +18,8 @@ export interface Baseline {
 
 export interface SpecRecord {
   hash: string;
+  /** See `wordingOf`. A baseline need not have it. */
+  wording?: string;
   status: string;
   /** Undefined when only the hash of the old text is known. */
   requirements(): RequirementRecord[] | undefined;
@@ -36,17 +38,17 @@ export function baselineFile(dir: string): string {
 
 export function recordOf(spec: SpecFile): SpecRecord {
   const { status, requirements } = spec.outline();
-  return { hash: spec.hash, status, requirements: () => requirements };
+  return { hash: spec.hash, wording: wordingOf(spec.text), status, requirements: () => requirements };
 }
 
 export function readBaseline(root: string, dir: string): Baseline | undefined {
   const data = readJsonFile(root, baselineFile(dir))?.data;
   if (!data) return undefined;
   const specs = Object.entries(asFields(data.specs)).map(([path, value]): [string, SpecRecord] => {
-    const { hash, status, requirements } = asFields(value);
+    const { hash, wording, status, requirements } = asFields(value);
     const records: SpecRecord['requirements'] = () =>
       Array.isArray(requirements) ? requirements.map(requirementIn) : undefined;
-    return [path, { hash: textIn(hash), status: textIn(status), requirements: records }];
+    return [path, { hash: textIn(hash), wording: asText(wording), status: textIn(status), requirements: records }];
   });
   return {
     commit: textIn(data.commit),
@@ -60,11 +62,11 @@ export async function baselineText(workspace: Workspace, { commit, uncommitted, 
   const titles = [...specs.values()].map((spec) => spec.requirements()?.map(({ title }) => title));
   const redacted = await redactData(scannerOf(workspace), titles);
   const lines = [...specs].map(([path, record], spec) => {
-    const { hash, status } = record;
+    const { hash, wording, status } = record;
     const rows = record
       .requirements()
       ?.map((each, index) => [each.key, each.hash, each.status, redacted[spec]?.[index]]);
-    return `\n    ${JSON.stringify(path)}: ${JSON.stringify({ hash, status, requirements: rows })}`;
+    return `\n    ${JSON.stringify(path)}: ${JSON.stringify({ hash, wording, status, requirements: rows })}`;
   });
   return `{
   "version": 1,
@@ -87,7 +89,8 @@ export async function firstBaseline(workspace: Workspace, dir: string, present: 
     if (/[:/\\]/.test(key)) continue;
     const [path, hash] = [`${SPECS_FOLDER}/${key}.md`, textIn(value)];
     const same = known.find((spec) => spec.path === path && spellingsOf(spec.text).map(hashOf).includes(hash));
-    specs.set(path, same ? recordOf(same) : { status: '', requirements: () => undefined, ...specs.get(path), hash });
+    const nearest = { status: '', requirements: () => undefined, ...specs.get(path) };
+    specs.set(path, same ? recordOf(same) : { ...nearest, hash, wording: undefined });
   }
   return { commit, uncommitted: new Map(), specs };
 }

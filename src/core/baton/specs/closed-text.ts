@@ -7,8 +7,8 @@ import { readText } from '../../system/text-file';
 import { commitOf, gitAt } from '../git';
 import { repoAround } from '../repos';
 import { openWorkspace, privatePath, scannerOf, type Workspace } from '../workspace';
-import { baselineFile, firstBaseline, readBaseline } from './baseline';
-import { specsIn, specsInCommit } from './files';
+import { baselineFile, firstBaseline, readBaseline, type Baseline } from './baseline';
+import { specsIn, specsInCommit, wordingOf, type SpecFile } from './files';
 import type { Scope } from './sync';
 
 const COPIES = 'closed-specs.json';
@@ -40,18 +40,51 @@ export async function specAtLastClose(context: Context, file: string): Promise<s
   const dir = repoAround(workspace, join(root, file))?.dir ?? root;
   const path = pathWithin(dir, join(root, file)) ?? '';
   const baseline = readBaseline(root, dir) ?? (await firstBaseline(workspace, dir, specsIn(root, dir)));
-  const hash = baseline.specs.get(path)?.hash;
-  if (hash === undefined) return '';
-  const copy = asText(readCopies(workspace)[hash]);
+  return baseline.specs.has(path) ? (await closedTexts(workspace, dir, baseline, [path])).get(path) : '';
+}
+
+/** Fills in the wording of each edited spec for which the baseline has only a hash. */
+export async function recoverWordings(
+  workspace: Workspace,
+  dir: string,
+  baseline: Baseline,
+  specs: SpecFile[],
+): Promise<void> {
+  const paths = specs.flatMap(({ path, hash }) => {
+    const before = baseline.specs.get(path);
+    return before && before.wording === undefined && before.hash !== hash ? path : [];
+  });
+  if (paths.length === 0) return;
+  for (const [path, text] of await closedTexts(workspace, dir, baseline, paths)) {
+    const before = baseline.specs.get(path);
+    if (before) before.wording = wordingOf(text);
+  }
+}
+
+/** By path: from the copies, else from git. */
+async function closedTexts(
+  workspace: Workspace,
+  dir: string,
+  baseline: Baseline,
+  paths: string[],
+): Promise<Map<string, string>> {
+  const copies = readCopies(workspace);
+  const texts = new Map<string, string>();
+  const missing = new Map(paths.map((path) => [path, baseline.specs.get(path)?.hash ?? '']));
+  const take = (path: string, text: string | undefined): void => {
+    if (text !== undefined && missing.delete(path)) texts.set(path, text);
+  };
+  for (const [path, hash] of missing) take(path, asText(copies[hash]));
   const git = gitAt(workspace, dir);
-  if (copy !== undefined || !git) return copy;
+  if (missing.size === 0 || !git) return texts;
   const closing = await git(['log', '-1', '--format=%H', '--', baselineFile('.')]);
   for (const name of [closing?.trim() ?? '', baseline.commit, 'HEAD']) {
-    const commit = await commitOf(git, name);
-    const spec = commit ? (await specsInCommit(git, commit, path)).find((each) => each.hash === hash) : undefined;
-    if (spec) return spec.text;
+    const commit = missing.size > 0 && (await commitOf(git, name));
+    for (const { path, hash, text } of commit ? await specsInCommit(git, commit, (each) => missing.has(each)) : []) {
+      if (missing.get(path) === hash) take(path, text);
+    }
   }
-  return undefined;
+  return texts;
 }
 
 /** By hash. */

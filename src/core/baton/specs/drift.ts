@@ -2,7 +2,7 @@ import type { Scanner } from '../../secrets/finding';
 import { redactData } from '../../secrets/redact-data';
 import { keepHead } from '../../system/text';
 import type { Baseline, RequirementRecord, SpecRecord } from './baseline';
-import type { SpecFile } from './files';
+import { wordingOf, type SpecFile } from './files';
 import type { Requirement } from './outline';
 
 export type Change = 'added' | 'changed' | 'removed';
@@ -45,13 +45,22 @@ export function driftedIn(prefix: string, specs: SpecFile[], baseline: Baseline)
   const present = new Set(specs.map(({ path }) => path));
   const edited = specs.flatMap((spec): Drifted | [] => {
     const before = baseline.specs.get(spec.path);
-    if (before?.hash === spec.hash) return [];
+    if (before && saysTheSame(before, spec)) return [];
     return { file: fromRoot(prefix, spec.path), change: before ? 'changed' : 'added', before, spec };
   });
   const removed = [...baseline.specs]
     .filter(([path]) => !present.has(path))
     .map(([path, before]): Drifted => ({ file: fromRoot(prefix, path), change: 'removed', before }));
   return [...edited, ...removed];
+}
+
+/** Whitespace counts only where it makes or unmakes a requirement or a status. */
+export function saysTheSame(before: SpecRecord, spec: SpecFile): boolean {
+  if (before.hash === spec.hash) return true;
+  if (before.wording !== wordingOf(spec.text)) return false;
+  const statuses = (parts: { status: string }[]): string => parts.map(({ status }) => status).join();
+  const now = spec.outline();
+  return statuses([before, ...(before.requirements() ?? [])]) === statuses([now, ...now.requirements]);
 }
 
 export function fromRoot(prefix: string, path: string): string {

@@ -29,6 +29,16 @@ export function hashOf(content: string | Uint8Array): string {
   return createHash('sha1').update(content).digest('hex').slice(0, 12);
 }
 
+/** The same however the text is wrapped, indented or padded. A quote's marks and a table's rule move with that. */
+export function wordingOf(text: string): string {
+  const words = text
+    .replace(/^[ \t>]+/gm, '')
+    .replace(/-{4,}/g, '---')
+    .replace(/\s+/g, ' ');
+  // Chinese and Japanese wrap between any two characters.
+  return hashOf(words.replace(/ (?=[|\u3000-\u9fff\uff00-\uffef])|(?<=[|\u3000-\u9fff\uff00-\uffef]) /g, '').trim());
+}
+
 /** Where a folder's specs really are, which a link or a submodule can put in another git repository. */
 export function specsFolderOf(root: string, dir: string): string | undefined {
   return realPathInside(root, join(dir, SPECS_FOLDER));
@@ -48,11 +58,11 @@ export function specsIn(root: string, dir: string): SpecFile[] {
   return top !== undefined && isFolder(top) ? walk(SPECS_FOLDER).sort((a, b) => (a.path < b.path ? -1 : 1)) : [];
 }
 
-export async function specsInCommit(git: AskGit, commit: string, within = SPECS_FOLDER): Promise<SpecFile[]> {
+export async function specsInCommit(git: AskGit, commit: string, isWanted = isSpecPath): Promise<SpecFile[]> {
   // Each entry is "MODE TYPE ID\tPATH"; see git-ls-tree(1).
-  const blobs = namesIn((await git(['ls-tree', '-r', '-z', commit, '--', within])) ?? '').flatMap((entry) => {
+  const blobs = namesIn((await git(['ls-tree', '-r', '-z', commit, '--', SPECS_FOLDER])) ?? '').flatMap((entry) => {
     const [, id, path = ''] = /^100\d+ blob (\w+)\t(.+)$/s.exec(entry) ?? [];
-    return isSpecPath(path) ? { id, path } : [];
+    return isWanted(path) ? { id, path } : [];
   });
   if (blobs.length === 0) return [];
   const divider = randomId() + randomId();

@@ -7,6 +7,7 @@ import { partOf } from '../store/relay-file';
 import type { SpecPart } from '../store/state-file';
 import { scannerOf, type Workspace } from '../workspace';
 import { baselineFile, baselineText, firstBaseline, readBaseline, type Baseline } from './baseline';
+import { recoverWordings } from './closed-text';
 import { describeDrift, driftedIn, explainDrift, fromRoot, INTENT_LENGTH, type Drifted } from './drift';
 import { SPECS_FOLDER, specsIn, type SpecFile } from './files';
 
@@ -33,6 +34,7 @@ export async function readScopes(workspace: Workspace): Promise<Scope[]> {
       const specs = specsIn(root, dir);
       const stored = readBaseline(root, dir);
       const baseline = stored ?? (await firstBaseline(workspace, dir, specs));
+      await recoverWordings(workspace, dir, baseline, specs);
       const prefix = pathWithin(root, dir) ?? '';
       return { dir, prefix, specs, baseline, baselineIsStored: !!stored, drift: driftedIn(prefix, specs, baseline) };
     }),
