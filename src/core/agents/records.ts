@@ -37,7 +37,9 @@ export function eventsAt(turn: number, read: (emit: Emit) => void): Placed[] {
 /** The texts of content that is a string or a list of blocks. */
 export function textsIn(content: unknown): string[] {
   if (typeof content === 'string') return [content];
-  return asList(content).flatMap((block) => asText(block) ?? asText(asFields(block).text) ?? []);
+  return asList(content)
+    .map((block) => asText(block) ?? asText(asFields(block).text))
+    .filter((text) => text !== undefined);
 }
 
 export function todoList(todos: unknown, textKey: string): SessionEvent {

@@ -23,6 +23,12 @@ export function parseBefore(bytes: Buffer, key: Buffer, closers: string): Fields
   return end > 0 && isClosed(bytes) ? parseFields(bytes.toString('utf8', 0, end) + closers) : undefined;
 }
 
+/** The record from the last member `"key":` on. `openers` begin what is open there. */
+export function parseFrom(bytes: Buffer, key: Buffer, openers: string): Fields | undefined {
+  const start = bytes.lastIndexOf(key);
+  return start > 0 ? parseFields(openers + bytes.toString('utf8', start)) : undefined;
+}
+
 /** Stands in for an object that was skimmed, and leads to all of it. */
 export function skimmed(part: Fields, whole: () => Fields): Fields {
   return Object.assign(part, { [WHOLE]: whole });

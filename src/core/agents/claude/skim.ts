@@ -1,10 +1,6 @@
 import type { Line } from '../../session/lines';
+import { isClosed, PLAIN_FIELDS } from '../../session/skim';
 import { parseFields, type Fields } from '../../system/json';
-
-/**
- * Reads what matters of a line without parsing all of it. Inside a JSON string a quote is escaped, so text with bare
- * quotes can match only real keys. A line of any other layout is parsed whole.
- */
 
 export interface Head {
   length: number;
@@ -16,7 +12,6 @@ export interface Head {
 }
 
 const HEAD_BYTES = 640;
-const PLAIN_FIELDS = String.raw`(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|null|true|false),)*?`;
 const HEAD = new RegExp(
   String.raw`^\{${PLAIN_FIELDS}"type":"([\w-]+)"(?:,"message":\{"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)")?`,
 );
@@ -40,8 +35,7 @@ export function headOf(line: Line): Head {
 /** Whether a whole line holds one result, which did not fail. */
 export function isOneSuccess(line: Line, head: Head): boolean {
   const bytes = line.bytes();
-  const last = bytes.length - (bytes[bytes.length - 1] === 0x0d ? 2 : 1);
-  return bytes[last] === 0x7d && !bytes.includes(ERROR_FLAG, head.length) && !bytes.includes(RESULT_KEY, head.length);
+  return isClosed(bytes) && !bytes.includes(ERROR_FLAG, head.length) && !bytes.includes(RESULT_KEY, head.length);
 }
 
 /** A real model's reply in the main conversation, without the usage figures and ids that are most of its record. */

@@ -9,7 +9,8 @@ import { eventsAt, textsIn } from '../records';
 import { compressedLines } from './compressed';
 import { noteWindows, readStop, unstatedLimit, type Windows } from './limits';
 import { promptIn, replyIn, reportIn, summaryIn, typedBlocks } from './messages';
-import { awaitedCall, readCall, readFinished, readOutput, type Tools } from './tools';
+import { skimRecord } from './skim';
+import { readCall, readFinished, readOutput, type Tools } from './tools';
 
 interface State {
   tools: Tools;
@@ -26,16 +27,11 @@ interface State {
 }
 
 const MAX_REQUESTS = 100;
-const UNREAD =
-  /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:token_usage_record|world_state|response_item","payload":\{"type":"(?:additional_tools|ghost_snapshot))"/;
-const OUTPUT =
-  /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"response_item","payload":\{"type":"\w+_call_output",(?:"id":"[\w-]+",)?"call_id":"([\w-]+)"/;
-const HEAD_BYTES = 280;
 
 export const codexReader: LineReader<State> = {
   start: () => ({ tools: { calls: [] }, windows: {}, requests: [] }),
   read(state, line, emitAt) {
-    const record = isOfNoUse(state, line.head(HEAD_BYTES)) ? undefined : line.parse();
+    const record = skimRecord(state, line) ?? line.parse();
     if (!record) return;
     const at = asText(record.timestamp);
     const emit: Emit = (event) => emitAt(event, at);
@@ -80,12 +76,6 @@ export const compressedReader: WholeReader = {
     }
   },
 };
-
-/** Outputs are most of a file, and an event has usually told the same already. */
-function isOfNoUse({ tools }: State, head: string): boolean {
-  const callId = OUTPUT.exec(head)?.[1];
-  return callId === undefined ? UNREAD.test(head) : !awaitedCall(tools, callId);
-}
 
 function readModelItem(state: State, item: Fields, line: Line, emit: Emit): void {
   switch (item.type) {

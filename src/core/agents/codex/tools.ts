@@ -1,5 +1,6 @@
 import type { Action, CallEvent, Emit, Outcome } from '../../session/events';
 import type { Line } from '../../session/lines';
+import { inFull } from '../../session/skim';
 import { asFields, asNumber, asText, parseFields, type Fields } from '../../system/json';
 import { exitOutcome, otherAction, textsIn, todoList, withExitCode } from '../records';
 import { actionOf, changesAction, commandAction, scriptCommands, scriptPlan } from './actions';
@@ -78,12 +79,14 @@ export function readFinished(tools: Tools, item: Fields, emit: Emit): void {
     tools.calls.findLast((known) => known.id === id) ??
     begin(tools, { id, ...describe(tools, item), unattended: true }, emit);
   if (call.done) return;
-  const text =
-    asText(item.aggregated_output) ??
-    [item.stdout, item.stderr, asFields(item.result).content, asFields(item.error).message].flatMap(textsIn).join('\n');
   const failed = item.status === 'failed' || item.success === false || Boolean(item.exit_code);
   const outcome = item.status === 'declined' ? 'rejected' : failed ? 'failed' : 'ok';
-  end(call, outcome, () => withExitCode(item.exit_code, text), emit);
+  end(call, outcome, () => outputOf(inFull(item)), emit);
+}
+
+function outputOf({ aggregated_output, stdout, stderr, result, error, exit_code }: Fields): string {
+  const parts = [stdout, stderr, asFields(result).content, asFields(error).message];
+  return withExitCode(exit_code, asText(aggregated_output) ?? parts.flatMap(textsIn).join('\n'));
 }
 
 function describe(tools: Tools, item: Fields): Pick<CallEvent, 'tool' | 'action'> {

@@ -3,10 +3,10 @@ import type { Line } from '../../session/lines';
 import type { LineReader } from '../../session/source';
 import { asFields, asList, asText, type Fields } from '../../system/json';
 import { readStop } from './limits';
+import { skimRecord } from './skim';
 import { readStoredTodos } from './todos';
 import { readCall, readPermission, readResult, type Tools } from './tools';
 
-const UNREAD = /^\{"type":"(?:system\.message|session\.usage_\w+|session\.binary_asset|assistant\.turn_\w+|hook\.\w+)"/;
 /** The sources of messages that no person typed: skills, other agents and Copilot's own notices. */
 const INJECTED = /^(?:skill|agent|system|schedule|hook|autopilot|instruction)/;
 
@@ -14,7 +14,7 @@ const INJECTED = /^(?:skill|agent|system|schedule|hook|autopilot|instruction)/;
 export const copilotReader: LineReader<Tools> = {
   start: () => ({ awaited: [] }),
   read(tools, line, emitAt) {
-    const record = UNREAD.test(line.head(48)) ? undefined : line.parse();
+    const record = skimRecord(tools, line) ?? line.parse();
     if (!record) return;
     const at = asText(record.timestamp);
     const emit: Emit = (event) => emitAt(event, at);

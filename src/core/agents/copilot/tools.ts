@@ -1,5 +1,6 @@
 import type { Action, CallEvent, Emit, Outcome } from '../../session/events';
 import { Line } from '../../session/lines';
+import { inFull } from '../../session/skim';
 import { asFields, asNumber, asText, type Fields } from '../../system/json';
 import { editAction, exitOutcome, otherAction, patchAction, withExitCode } from '../records';
 import { todosInChecklist } from './todos';
@@ -44,8 +45,7 @@ export function readCall(
 export function readResult(tools: Tools, data: Fields, line: Line, emit: Emit): void {
   const id = asText(data.toolCallId) ?? '';
   const call = tools.awaited.find((awaited) => awaited.id === id);
-  const error = asFields(data.error);
-  const text = asText(asFields(data.result).content ?? error.message) ?? '';
+  const text = textOf(data);
   const isShell = /bash|powershell/.test(call?.tool ?? '');
   const ending = isShell ? text.slice(-500) : '';
   const [note = '', shell, statedCode] = EXIT_NOTE.exec(ending) ?? [];
@@ -60,9 +60,9 @@ export function readResult(tools: Tools, data: Fields, line: Line, emit: Emit): 
   }
   const ended = tools.awaited.filter((other) => other === call || (shell !== undefined && other.shell === shell));
   tools.awaited = tools.awaited.filter((other) => !ended.includes(other));
-  const outcome = exitCode === undefined ? outcomeOf(data.success, error.code) : exitOutcome(exitCode);
+  const outcome = exitCode === undefined ? outcomeOf(data.success, asFields(data.error).code) : exitOutcome(exitCode);
   if (call && outcome === 'ok' && !isShell) readEffect(call, line, text, emit);
-  const output = (): string => withExitCode(exitCode, text.slice(0, text.length - note.length));
+  const output = (): string => withExitCode(exitCode, textOf(inFull(data)).slice(0, -note.length || undefined));
   for (const each of new Set([id, ...ended.map((other) => other.id)]))
     emit({ kind: 'result', id: each, outcome, output });
 }
@@ -73,6 +73,10 @@ export function readPermission({ toolCallId, result }: Fields, emit: Emit): void
   if (kind !== 'denied-interactively-by-user') return;
   const id = asText(toolCallId) ?? '';
   emit({ kind: 'result', id, outcome: 'rejected', output: () => '', feedback: asText(feedback) });
+}
+
+function textOf({ result, error }: Fields): string {
+  return asText(asFields(result).content ?? asFields(error).message) ?? '';
 }
 
 function outcomeOf(success: unknown, errorCode: unknown): Outcome {

@@ -3,7 +3,8 @@ import { fingerprint } from '../../system/ids';
 import { asFields, asList, asText, isFields, type Fields } from '../../system/json';
 import { textsIn } from '../records';
 import { isApiError, readStop } from './limits';
-import { readToolCall, type CallStates } from './tools';
+import { byId, remember, type Seen, type Whereabouts } from './seen';
+import { readToolCall } from './tools';
 
 /** Gemini writes a message again each time that it changes, so what has been told of each is remembered. */
 export interface History {
@@ -12,23 +13,6 @@ export interface History {
   copying?: boolean;
 }
 
-export interface Seen extends Whereabouts {
-  id: string;
-  /** A fingerprint of its text, once it has any. */
-  said?: string;
-  calls?: CallStates;
-  /** Taking it out of the history undoes something. Gemini drops its own notices at every sync. */
-  matters?: boolean;
-}
-
-/** The offset and length are of its newest line, if it has one of its own. */
-interface Whereabouts {
-  turn: number;
-  offset?: number;
-  length?: number;
-}
-
-const MAX_SEEN = 500;
 const CANCELLED = 'Request cancelled.';
 const LOOP_NOTICE = 'System: Potential loop detected';
 const INJECTED =
@@ -46,10 +30,12 @@ export function readMessage(history: History, message: Fields, where: Whereabout
   const text = message.type === 'user' ? typedIn(message) : spokenIn(message.content);
   const said = text ? fingerprint(text.slice(0, 200)) : undefined;
   const id = asText(message.id) ?? String(where.turn);
-  const known = history.seen.findLast((other) => other.id === id);
-  const seen = known ?? remember(history, { id, turn: where.turn });
+  const known = byId(history.seen).get(id);
+  const seen = known ?? remember(history.seen, { id, turn: where.turn });
   const isNews = said !== undefined && seen.said === undefined;
-  Object.assign(seen, { offset: where.offset, length: where.length, said: seen.said ?? said });
+  seen.offset = where.offset;
+  seen.length = where.length;
+  seen.said ??= said;
   if (message.type === 'gemini' && FILLER.test(text)) return;
   seen.matters ||= message.type === 'gemini' || (message.type === 'user' && text !== '');
 
@@ -88,11 +74,6 @@ export function cutsTurnShort({ type, content }: Fields): boolean {
 /** A model's own reply names the model. */
 function isCopy({ type, model }: Fields): boolean {
   return type === 'user' || (type === 'gemini' && model === undefined);
-}
-
-function remember({ seen }: History, message: Seen): Seen {
-  if (seen.push(message) > MAX_SEEN) seen.shift();
-  return message;
 }
 
 /** `displayContent` is what was typed, before files and commands were expanded into it. */

@@ -3,14 +3,14 @@ import { findAtStart, Line } from '../../session/lines';
 import type { LineReader, WholeReader } from '../../session/source';
 import { asFields, asList, asText, type Fields } from '../../system/json';
 import { eventsAt, readDocument } from '../records';
-import { cutsTurnShort, readMessage, type History, type Seen } from './messages';
+import { cutsTurnShort, readMessage, type History } from './messages';
+import { byId, forgetFrom, type Seen } from './seen';
+import { skimRecord } from './skim';
 
 interface State extends History {
   /** What the last record took back. */
   undone?: Seen[];
 }
-
-const ONLY_A_TIME = /^\{"\$set":\{"lastUpdated":"[^"]*"\}\}/;
 
 /** Later versions write a log of changes; earlier ones rewrite one JSON document, whatever the file is called. */
 export function readerFor(path: string): LineReader | WholeReader {
@@ -34,7 +34,7 @@ const documentReader: WholeReader = {
 const logReader: LineReader<State> = {
   start: () => ({ seen: [] }),
   read(state, line, emit) {
-    const record = ONLY_A_TIME.test(line.head(64)) ? {} : line.parse();
+    const record = skimRecord(line) ?? line.parse();
     if (!record) return;
     if (typeof record.id === 'string') {
       readLogged(state, record, line, emit);
@@ -62,12 +62,12 @@ const logReader: LineReader<State> = {
 function readLogged(state: State, message: Fields, line: Line, emit: Emit): void {
   const { undone = [] } = state;
   state.undone = undefined;
-  for (const { offset, length } of cutsTurnShort(message) ? undone : []) {
+  for (const { offset, length } of undone.length > 0 && cutsTurnShort(message) ? undone : []) {
     const restored = offset === undefined ? undefined : new Line(line.file, offset, length ?? 0, 0).parse();
     if (restored) readMessage(state, restored, { turn: line.turn, offset, length }, emit);
   }
   // Gemini's own history no longer has them, which must not undo them a second time.
-  for (const { id } of undone) for (const seen of state.seen) if (seen.id === id) seen.matters = false;
+  for (const { id } of undone) Object.assign(byId(state.seen).get(id) ?? {}, { matters: false });
   readMessage(state, message, { turn: line.turn, offset: line.offset, length: line.length }, emit);
 }
 
@@ -91,6 +91,6 @@ function readRemoval(state: State, isRemoved: (id: string) => boolean, emit: Emi
 function undoFrom(state: State, index: number, emit: Emit): void {
   const first = index < 0 ? undefined : state.seen.slice(index).find(({ matters }) => matters);
   if (!first) return;
-  state.undone = state.seen.splice(state.seen.indexOf(first));
+  state.undone = forgetFrom(state.seen, first);
   emit({ kind: 'rewind', to: first.turn });
 }

@@ -1,4 +1,5 @@
 import { todoStatus, type Action, type Emit, type Outcome } from '../../session/events';
+import { inFull } from '../../session/skim';
 import { fingerprint } from '../../system/ids';
 import { asFields, asList, asText, parseFields, type Fields } from '../../system/json';
 import {
@@ -33,12 +34,12 @@ export function readToolCall(states: CallStates, call: Fields, emit: Emit): void
 
   const text = responseOf(call, id);
   const { outcome, output } =
-    call.status === 'success' && tool === SHELL ? readShell(text) : { outcome: outcomeOf(call, text), output: text };
+    call.status === 'success' && tool === SHELL ? readShell(text) : { outcome: outcomeOf(call, text), output: undefined };
   if (outcome === 'ok') readEffect(id, tool, input, text, emit);
   const feedback = /^Plan rejected\. User feedback: ([^]*?)\n\nThe plan is stored/.exec(
     outcome === 'rejected' ? text : '',
   );
-  emit({ kind: 'result', id, outcome, output: () => output, feedback: feedback?.[1] });
+  emit({ kind: 'result', id, outcome, output: () => output ?? responseOf(inFull(call), id), feedback: feedback?.[1] });
 }
 
 function actionOf(tool: string, input: Fields): Action {
