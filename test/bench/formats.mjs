@@ -8,7 +8,8 @@ import { int, uuid } from './random.mjs';
 /** Large sessions of the other agents: a recorded session over and over, with new ids, file names and file contents. */
 
 export const fixture = (name) => readFileSync(join(repository, 'test/fixtures', name));
-const ID = /\b(?:[\da-f]{8}-[\da-f-]{27}|[\da-f]{32}|(?:call|msg|prt)_\w+|\w+_\d{13}_\d)\b/g;
+/** Not the key `call_id`. */
+const ID = /\b(?:[\da-f]{8}-[\da-f-]{27}|[\da-f]{32}|(?:call|msg|prt)_\w+|\w+_\d{13}_\d)\b(?!":)/g;
 
 export function vary(json, round) {
   const source = JSON.stringify(code(int(5, 150)).join('\n')).slice(1, -1);

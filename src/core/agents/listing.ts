@@ -16,8 +16,10 @@ export function sessionFile(id: string, path: string): SessionFile[] {
 
 /** An agent that converts a session to a newer format or folder can leave the old copy behind. */
 export function newestOfEach(files: SessionFile[]): SessionFile[] {
-  const oldestFirst = files.toSorted((a, b) => a.modifiedMs - b.modifiedMs);
-  return [...new Map(oldestFirst.map((file) => [file.id, file])).values()];
+  const newest = new Map<string, SessionFile>();
+  for (const file of files)
+    if (file.modifiedMs >= (newest.get(file.id)?.modifiedMs ?? -Infinity)) newest.set(file.id, file);
+  return [...newest.values()];
 }
 
 /** A small file that an agent keeps beside its sessions. Empty when it is not there. */

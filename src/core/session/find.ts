@@ -5,6 +5,7 @@ import type { Host } from '../system/host';
 import { pathWithin, workingTreeOf, type Project } from '../system/project';
 import { asTime } from './events';
 import { unreadable } from './fold';
+import { PassedOver } from './folders';
 import { splitSessionPath, type Session, type SessionFile, type SessionSource } from './source';
 
 export interface Candidate extends SessionFile {
@@ -13,9 +14,11 @@ export interface Candidate extends SessionFile {
 
 /** Newest first. No conversation is read. */
 export function candidates(host: Host, sources: readonly SessionSource[], project?: Project): Candidate[] {
-  return sources
-    .flatMap((source) => source.files(host, project).map((file) => ({ ...file, source })))
-    .sort((a, b) => b.modifiedMs - a.modifiedMs);
+  const all: Candidate[] = [];
+  for (const source of sources)
+    for (const { id, path, modifiedMs, header } of source.files(host, project))
+      all.push({ id, path, modifiedMs, header, source });
+  return all.sort((a, b) => b.modifiedMs - a.modifiedMs);
 }
 
 /** Undefined for a file that holds no session yet. */
@@ -33,16 +36,28 @@ export function openCandidate(candidate: Candidate): Session | undefined {
 export function* projectSessions(host: Host, sources: readonly SessionSource[], project: Project): Generator<Session> {
   const above: Session[] = [];
   const kinships = new Map<string, ReturnType<typeof kinshipOf>>();
+  const kinshipTo = (cwd: string): ReturnType<typeof kinshipOf> => {
+    if (!kinships.has(cwd)) kinships.set(cwd, cwd ? kinshipOf(host, project, cwd) : undefined);
+    return kinships.get(cwd);
+  };
+  const passedOver = new PassedOver(host);
   let found = false;
-  for (const candidate of candidates(host, sources, project)) {
-    const session = found ? openOlder(candidate) : openCandidate(candidate);
-    if (!session?.cwd || session.subagent) continue;
-    if (!kinships.has(session.cwd)) kinships.set(session.cwd, kinshipOf(host, project, session.cwd));
-    const kinship = kinships.get(session.cwd);
-    if (kinship === 'above') above.push(session);
-    if (kinship !== 'own') continue;
-    found = true;
-    yield session;
+  try {
+    for (const candidate of candidates(host, sources, project)) {
+      const known = passedOver.folderOf(candidate);
+      if (known !== undefined && !kinshipTo(known)) continue;
+      const session = found ? openOlder(candidate) : openCandidate(candidate);
+      if (!session) continue;
+      const cwd = session.subagent ? '' : (session.cwd ?? '');
+      const kinship = kinshipTo(cwd);
+      if (!kinship && !candidate.header) passedOver.add(candidate, cwd);
+      if (kinship === 'above') above.push(session);
+      if (kinship !== 'own') continue;
+      found = true;
+      yield session;
+    }
+  } finally {
+    passedOver.save();
   }
   // Outside git nothing marks a project's top, so it is the nearest folder above that has sessions.
   const nearest = Math.max(...above.map(({ cwd = '' }) => cwd.length));

@@ -9,8 +9,7 @@ interface Needs {
 }
 
 const HEAD_BYTES = 400;
-const HEAD =
-  /^\{"timestamp":"([\w:.+-]*)",(?:"ordinal":(\d+),)?"type":"(\w+)","payload":\{(?:"type":"(\w+)",)?/;
+const HEAD = /^\{"timestamp":"([\w:.+-]*)",(?:"ordinal":(\d+),)?"type":"(\w+)","payload":\{(?:"type":"(\w+)",)?/;
 const ITEM = new RegExp(String.raw`^${PLAIN_FIELDS}"item":\{"type":"(\w+)","id":"([\w-]+)"`);
 /** With the header of the output, if that is in plain ASCII. */
 const OUTPUT = /^(?:"id":"[\w-]+",)?"call_id":"([\w-]+)"(?:,"output":"((?:[A-Z][\w :.-]*\\n){1,6}?Output:))?/;

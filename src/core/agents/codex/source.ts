@@ -20,8 +20,7 @@ export const codexSource: SessionSource = {
   agent: 'codex',
   folder: sessionsFolder,
   // The user has put an archived session away, so it can be listed and named, but is never taken for the current one.
-  files: (host, project) =>
-    newestOfEach((project ? [sessionsFolder(host)] : bothFolders(host)).flatMap((folder) => rolloutsUnder(folder))),
+  files: (host, project) => rolloutsUnder(project ? [sessionsFolder(host)] : bothFolders(host)),
   mayConcern: () => true,
   header(path) {
     const meta = metaOf(path);
@@ -34,12 +33,18 @@ export const codexSource: SessionSource = {
   },
 };
 
-function rolloutsUnder(folder: string, wanted: (name: string) => boolean = () => true): SessionFile[] {
-  return listFolder(folder).flatMap((name) => {
-    if (/^\d+$/.test(name)) return rolloutsUnder(folder + sep + name, wanted);
-    const id = wanted(name) && ROLLOUT.exec(name)?.[1];
-    return id ? sessionFile(id, folder + sep + name) : [];
-  });
+/** `wanted` is asked of each name, and of what the names in each folder of a year, month or day begin with. */
+function rolloutsUnder(folders: string[], wanted: (start: string) => boolean = () => true): SessionFile[] {
+  const files: SessionFile[] = [];
+  const visit = (folder: string, start: string): void => {
+    for (const name of wanted(start) ? listFolder(folder) : []) {
+      const id = wanted(name) && ROLLOUT.exec(name)?.[1];
+      if (id) files.push(...sessionFile(id, folder + sep + name));
+      else if (/^\d+$/.test(name)) visit(folder + sep + name, `${start}-${name}`);
+    }
+  };
+  for (const folder of folders) visit(folder, 'rollout');
+  return newestOfEach(files);
 }
 
 /** A subagent has a rollout like any other, whose first line names its parent. Only the session's own days are opened. */
@@ -47,8 +52,7 @@ function subagentFiles(session: Session, host: Host): string[] {
   const startedMs = Date.parse(session.startedAt ?? '') || 0;
   // Names hold local times.
   const [first, last] = [nameAt(startedMs - DAY_MS), nameAt(session.modifiedMs + DAY_MS)];
-  const files = bothFolders(host).flatMap((folder) => rolloutsUnder(folder, (name) => name >= first && name <= last));
-  const others = newestOfEach(files)
+  const others = rolloutsUnder(bothFolders(host), (start) => start >= first.slice(0, start.length) && start <= last)
     .filter(({ id, modifiedMs }) => id !== session.id && modifiedMs >= startedMs)
     .map((file) => ({ ...file, parent: parentOf(file.path) }));
   const family = new Map([[session.id, session.path]]);

@@ -115,7 +115,7 @@ function parseOutput(item: Fields): { outcome: Outcome; text: string; process?: 
   const whole = textsIn(asFields(item.output).content ?? item.output).join('');
   const [opening = '', header = ''] = /^((?:[A-Z].*\n){1,6}?)Output:\n?/.exec(whole) ?? [];
   const body = whole.slice(opening.length);
-  const json = !header || header.startsWith('Script') ? parseFields(body) : undefined;
+  const json = (!header || header.startsWith('Script')) && /^\s*\{/.test(body) ? parseFields(body) : undefined;
   const numberAfter = (label: RegExp): number | undefined => {
     const digits = label.exec(header)?.[1];
     return digits === undefined ? undefined : Number(digits);

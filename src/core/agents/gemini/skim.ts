@@ -4,7 +4,8 @@ import { asFields, asList, type Fields } from '../../system/json';
 
 const HEAD_BYTES = 160;
 const ONLY_A_TIME = /^\{"\$set":\{"lastUpdated":"[^"]*"\}\}/;
-const MESSAGE = /^\{"id":"([\w-]+)","timestamp":"([\w:.+-]*)","type":"(?:gemini|(user)","content":\[\{"functionResponse)"/;
+const MESSAGE =
+  /^\{"id":"([\w-]+)","timestamp":"([\w:.+-]*)","type":"(?:gemini|(user)","content":\[\{"functionResponse)"/;
 /** Tools whose success says only "done". */
 const FILE_TOOL = /^(?:read_file|read_many_files|list_directory|glob|grep_search|replace|write_file)$/;
 const KEYS = {
@@ -34,7 +35,8 @@ function skimCall(line: Line): Fields | undefined {
   const message = parseBefore(bytes, KEYS.result, '}]}');
   const lastCall = (record: Fields | undefined): Fields => asFields(asList(record?.toolCalls).at(-1));
   const call = lastCall(message);
-  if (!message?.model || message.content === undefined || !call.id || !FILE_TOOL.test(String(call.name))) return undefined;
+  if (!message?.model || message.content === undefined || !call.id || !FILE_TOOL.test(String(call.name)))
+    return undefined;
   if (call.status === undefined ? !bytes.includes(KEYS.success, start) : call.status !== 'success') return undefined;
   skimmed(Object.assign(call, { status: 'success' }), () => lastCall(line.parse()));
   return message;

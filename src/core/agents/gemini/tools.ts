@@ -34,7 +34,9 @@ export function readToolCall(states: CallStates, call: Fields, emit: Emit): void
 
   const text = responseOf(call, id);
   const { outcome, output } =
-    call.status === 'success' && tool === SHELL ? readShell(text) : { outcome: outcomeOf(call, text), output: undefined };
+    call.status === 'success' && tool === SHELL
+      ? readShell(text)
+      : { outcome: outcomeOf(call, text), output: undefined };
   if (outcome === 'ok') readEffect(id, tool, input, text, emit);
   const feedback = /^Plan rejected\. User feedback: ([^]*?)\n\nThe plan is stored/.exec(
     outcome === 'rejected' ? text : '',

@@ -94,16 +94,18 @@ export function recordWrites(work: Work, { writes, turn, at, type, bySubagent }:
 /** A rewind may or may not have restored the files. Git tells, so the undone edits are not claimed. */
 export function rewindWork(work: Work, to: number): void {
   work.pending = work.pending.filter(({ turn }) => turn < to);
-  for (const [key, file] of Object.entries(work.files)) {
-    if (file.firstTurn >= to) Reflect.deleteProperty(work.files, key);
-    else if ((file.failedAt ?? 0) >= to) file.failedAt = undefined;
+  for (const key of Object.keys(work.files)) {
+    const file = work.files[key];
+    if (file && file.firstTurn >= to) Reflect.deleteProperty(work.files, key);
+    else if (file && (file.failedAt ?? 0) >= to) file.failedAt = undefined;
   }
 }
 
 function addFile(work: Work, key: string, file: FileChange): FileChange {
-  const files = Object.entries(work.files);
-  if (files.length >= MAX_FILES) {
-    const kept = files.sort(([, a], [, b]) => a.turn - b.turn).slice(MAX_FILES / 10);
+  if (Object.keys(work.files).length >= MAX_FILES) {
+    const kept = Object.entries(work.files)
+      .sort(([, a], [, b]) => a.turn - b.turn)
+      .slice(MAX_FILES / 10);
     work.files = Object.fromEntries(kept);
   }
   return (work.files[key] = file);

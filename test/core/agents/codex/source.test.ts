@@ -1,6 +1,7 @@
-import { readFileSync, utimesSync } from 'node:fs';
+import { mkdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { codexSource } from '../../../../src/core/agents/codex/source';
 import { createDesk, fixture, jsonl } from '../../session/reading';
 import { asked, call, item, meta, NOW, output } from './records';
 
@@ -60,4 +61,24 @@ test("reads the edits of subagents at any depth, but not the history that they i
     utimesSync(file, NOW + 60, NOW + 60);
   const { stdout } = await sandbox.relay(['handoff', '--dry-run', '--session', 'own']);
   expect(stdout.match(/\w+\.js\b/g).sort()).toEqual(['deep.js', 'near.js']);
+});
+
+test("opens other projects' sessions once, and again only after they change", () => {
+  const { sandbox, sessionsOf } = createDesk();
+  const [home, elsewhere] = [join(sandbox.home, '.codex'), join(sandbox.root, 'elsewhere')];
+  const write = (id: string, cwd: string, seconds: number) =>
+    utimesSync(sandbox.write(rollout(home, id), jsonl([meta(cwd)])), seconds, seconds);
+  const ids = () => sessionsOf().map(({ id }) => id);
+  write('own', sandbox.project, 1);
+  for (let index = 0; index < 300; index++) write(`other-${index}`, elsewhere, 1000 + index);
+  expect(ids()).toEqual(['own']);
+
+  const header = vi.spyOn(codexSource, 'header');
+  onTestFinished(() => header.mockRestore());
+  expect(ids()).toEqual(['own']);
+  expect(header.mock.calls.length).toBeLessThan(150);
+  mkdirSync(elsewhere);
+  expect(sessionsOf(elsewhere)).toHaveLength(300);
+  write('other-7', sandbox.project, 2);
+  expect(ids()).toEqual(['other-7', 'own']);
 });
