@@ -30,25 +30,23 @@
 
   dl {
     display: grid;
-    grid-template-columns: 1fr 1fr;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
     gap: 6px;
   }
 
-  @media (min-width: 480px) {
+  @media (min-width: 520px) {
     dl {
       grid-template-columns: repeat(4, 1fr);
     }
   }
 
   dl > div {
-    padding: 6px 8px;
+    display: grid;
+    align-content: space-between;
+    padding: 6px 0 6px 8px;
     border: 1px solid var(--line);
     border-radius: 6px;
     background: var(--vscode-editor-background);
-  }
-
-  dt {
-    white-space: nowrap;
   }
 
   dd {

@@ -82,6 +82,7 @@
 
   div {
     display: flex;
+    flex-wrap: wrap;
     gap: 4px;
     font-size: 12px;
     --button-padding-horizontal: 7px;
@@ -91,8 +92,9 @@
     flex: auto;
   }
 
-  div > :global(:not(:first-child)) {
-    flex: none;
+  /* Both agents begin alike, so the row wraps before the recipient is cut to a letter. */
+  select:first-child {
+    flex: 100 1 80px;
   }
 
   .failed {

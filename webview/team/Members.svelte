@@ -83,6 +83,11 @@
     color: var(--vscode-textLink-activeForeground);
   }
 
+  .spread {
+    flex-wrap: wrap;
+    row-gap: 0;
+  }
+
   .task {
     --lines: 2;
   }

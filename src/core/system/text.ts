@@ -55,7 +55,7 @@ export function quoteWord(word: string, platform: NodeJS.Platform): string {
 
 /** A small amount keeps the digits that tell it from nothing. */
 export function dollars(usd: number): string {
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2).replace(/(?<=\.0[1-9])00$/, '')}`;
 }
 
 /** On one line, and cut short. */
