@@ -62,12 +62,12 @@ const ran = (id: string, header: string) => [
   codex.call(id, 'exec_command', { cmd: `run ${id}` }),
   codex.output(id, `${header}\nOutput:\nExit code: 7\nsaid ${id}`),
 ];
-const command = (id: string, exit_code: number) =>
+const command = (id: string, exit_code: number, status = 'completed') =>
   codex.item('CommandExecution', {
     id,
     command: ['ls'],
     cwd: '/p/in',
-    status: 'completed',
+    status,
     aggregated_output: id,
     exit_code,
     duration: {},
@@ -84,6 +84,9 @@ const CODEX = [
   codex.output('d', 'Wall time: 1 seconds\nProcess exited with code 1\nOutput:\nlate'),
   command('e', 0),
   command('f', 1),
+  command('g', 0, 'declined'),
+  codex.call('h', 'apply_patch', { input: '*** Add File: a' }),
+  codex.item('FileChange', { id: 'h', changes: { a: { type: 'add' } }, status: 'failed', stdout: '' }),
   codex.record('compacted', { message: 'So far.', replacement_history: [{ message: 'Not this.' }] }),
   codex.event('token_count', { info: null, rate_limits: { primary: { used_percent: 100, resets_at: codex.NOW + 9 } } }),
   codex.event('task_complete', { turn_id: 't' }),
@@ -113,6 +116,12 @@ const COPILOT = [
   copilot.result('b', 'no\n<exited with exit code 1>'),
   copilot.call('c', 'view', { path: 'a' }),
   copilot.result('c', 'In a.'),
+  copilot.event('tool.execution_complete', {
+    toolCallId: 'd',
+    success: false,
+    result: {},
+    error: { code: 'rejected' },
+  }),
 ];
 
 test.each([
