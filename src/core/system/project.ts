@@ -52,6 +52,9 @@ export function workingTreeOf(dir: string): string | undefined {
 
 /** The way from `folder` down to `path` with forward slashes: empty for the folder itself, undefined if outside it. */
 export function pathWithin(folder: string, path: string): string | undefined {
+  // A brief asks this of hundreds of files, nearly all of which need no resolving.
+  const rest = path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path;
+  if (folder.startsWith('/') && !/(?:^|\/)\.{0,2}(?:\/|$)|\\/.test(rest)) return rest;
   // The style comes from the path, not from this machine, since a transcript may have been written on another.
   const style = /^(?:[a-z]:|\\\\)/i.test(folder) ? win32 : posix;
   const way = style.relative(

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readLeaveFlag } from '../../../src/core/agents/claude/read-leave';
 import { locate } from '../../../src/core/agents/programs';
@@ -25,6 +26,20 @@ test.each([
   ['C:\\shop', 'D:\\shop\\a.ts', undefined],
 ])('within %s, %s is %s', (folder, path, way) => {
   expect(pathWithin(folder, path)).toBe(way);
+});
+
+test('the way down a POSIX path is the one that Node resolves', () => {
+  const paths = fc
+    .array(fc.constantFrom('/', '/', 'a', 'ab', '.', '..'), { maxLength: 7 })
+    .map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(fc.constantFrom('/', '/a', '/a/', '/a/ab'), paths, fc.boolean(), (folder, rest, below) => {
+      const path = below ? folder + rest : rest;
+      const way = posix.relative(folder, posix.resolve(folder, path));
+      expect(pathWithin(folder, path)).toBe(/^\.\.(?:\/|$)/.test(way) ? undefined : way);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
 });
 
 describe('relay.cmd', () => {
