@@ -11,7 +11,9 @@ const SEPARATOR = new RegExp(
   [
     // Kubernetes and .NET give the name in one field and the value in the next.
     /\\?["']?,?(?:\\n)?\s{1,40}(?:(?:\d{1,6}[\t→]|[+-]) {0,40})?\\?["']?value\\?["']? ?[:=] ?|",\\?"value":/,
-    /(?:: ?| )(?:str|string|String|&str) = /,
+    // A declared type, and a long string that a formatter has moved to the next line.
+    /(?:(?:: ?| )(?:Optional\[|&(?:'static )?)?[Ss]tr(?:ing)?(?:\]|\?| \| None)?|\[\d{0,4}\]) = /,
+    /(?:(?:: string)? =|\\?"?:)(?:\r?\n|\\n)(?:\d{1,6}[\t→]|[+-])? {2,40}(?=\\?["'][^\s"']{8,2000}["'](?:[,;\r\n\\]|$))/,
     // The default of a variable in Terraform, a shell or code, and the next cell of a table.
     /" \{\s{1,40}(?:(?:type|description|sensitive) [^\n]{1,120}\n\s{0,40}){0,3}default {1,20}= |:-|["']?[\])]? (?:\|\||\?\?|or) (?=["'])|[*`]{0,2} {1,40}\| /,
     /(?:\\{0,7}["']\]?|\*\*|`)?[ \t]{0,40}(?::=|\?=|=>|=(?!=[=\s"'])|：|:(?!:)(?:\*\*(?= ))?)[ \t]{0,40}(?:[|>]-?\r?\n[ \t]{1,40})?/,

@@ -1,5 +1,4 @@
-import { isKey, isKeyRun, isPassword, type ContextRule } from './context-rule';
-import { isSecretWord } from './values';
+import { isKey, isKeyRun, isPassword, isPasswordWord, type ContextRule } from './context-rule';
 
 /** Secrets that a command, a statement or a call takes by position or by a short flag. */
 export const COMMAND_RULES: readonly ContextRule[] = [
@@ -59,14 +58,14 @@ export const COMMAND_RULES: readonly ContextRule[] = [
     keywords: ['-securestring', 'htpasswd', 'ldap', ' -a ', 'add_user', 'gh secret', 'smbclient', 'lftp', 'zip -'],
     pattern:
       /ConvertTo-SecureString (?:-String )?(?=\\?["'])|htpasswd -[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:[\w./-]{1,80} (?=[\w.@-]{1,40} [^\s|>]))?[\w.@-]{1,40} |ldap[a-z]{3,6}(?: [^\s|;&]{1,80}){0,12}? -w |\bhttps? -a [\w.@-]{1,80}:|rabbitmqctl add_user [\w.-]{1,40} |secret set [\w-]{1,80} (?:--body|-b)[ =]|smbclient(?: [^\s|;&]{1,80}){0,6}? -U ?[\w.\\/-]{1,80}%|lftp -u [\w.@-]{1,80},|zip (?:-\w{1,4} ){0,3}-P /g,
-    accepts: (value) => isSecretWord(value, 'password'),
+    accepts: isPasswordWord,
   },
   {
     kind: 'password',
     keywords: ['login(', 'auth(', 'getconnection(', 'credential(', 'credentials('],
     pattern:
       /(?:\.login|\.auth|getConnection|(?:Network|Plain|Password)Credentials?)\((?:[^\s,()]{1,200}, ?){1,2}(?=\\?["'][^\s"']{1,80}["']\))/g,
-    accepts: (value) => isSecretWord(value, 'password'),
+    accepts: isPasswordWord,
   },
   {
     kind: 'token',

@@ -1,5 +1,5 @@
 import { hasRandomRun } from './randomness';
-import { isPlaceholder, isSecretLiteral } from './values';
+import { isPlaceholder, isSecretLiteral, isSecretWord } from './values';
 
 export interface ContextRule {
   kind: string;
@@ -11,5 +11,6 @@ export interface ContextRule {
 }
 
 export const isPassword = (value: string): boolean => isSecretLiteral(value, 'password');
+export const isPasswordWord = (value: string): boolean => isSecretWord(value, 'password');
 export const isKey = (value: string): boolean => isSecretLiteral(value, 'key');
 export const isKeyRun = (value: string): boolean => hasRandomRun(value) && !isPlaceholder(value);

@@ -12,7 +12,7 @@ export const NAME_HINTS = 'pass|pw|psk|secret|token|key|cred|auth|_pat|salt';
 const QUALIFIER =
   /(?:_(?:\d+|v|prod|production|live|staging|stage|dev|test|local|old|new|value|string|str|base|b|hex|raw|plain|data|confirm|confirmation))+$/;
 const NOT_SECRET =
-  /(?:^|_)(?:public|publishable|pub|site|page|next|continuation|cursor|sync|cancel|cancellation|idempotency|cache|partition|sort|primary_id|foreign|dedupe?|lock|storage|object|row|routing|hashed|max|min|num|total|input|output|design|gpg|host|fingerprint|socket)_(?:api_)?(?:key|token|password)$|(?:^|_)(?:first|second|last|render|depth|compiler?|must|should|all|any|tests?|by|on)_pass$|(?:^|_)(?:max|min)_secret$|^(?:has|is|show|hide|use|forgot|invalid|wrong|incorrect|err|error)_(?:[a-z]+_)?password$|_(?:id|ids|file|path|dir|url|uri|name|type|hash|digest|sha|checksum|fingerprint|arn|ref|prefix|pattern|regex|endpoint|header|field|label|version|at|time)$/;
+  /(?:^|_)(?:public|publishable|pub|site|page|next|continuation|cursor|sync|cancel|cancellation|idempotency|cache|partition|sort|primary_id|foreign|dedupe?|lock|storage|object|row|routing|hashed|max|min|num|total|input|output|design|gpg|host|fingerprint|socket)_(?:api_)?(?:key|token|password)$|(?:^|_)(?:first|second|last|render|depth|compiler?|must|should|all|any|tests?|by|on)_pass$|(?:^|_)(?:max|min)_secret$|^(?:has|is|show|hide|use|forgot|invalid|wrong|incorrect|err|error)_(?:[a-z]+_)?password$|_(?:id|ids|address|file|path|dir|url|uri|name|type|hash|digest|sha|checksum|fingerprint|arn|ref|prefix|pattern|regex|endpoint|header|field|label|version|at|time)$/;
 
 const CLASSES: readonly (readonly [RegExp, string, Bar])[] = [
   [/(?:^|_)secret_access_key$|aws_secret(?:_key)?$/, 'aws-secret-key', 'key'],

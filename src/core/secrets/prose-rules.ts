@@ -1,4 +1,4 @@
-import { isKeyRun, type ContextRule } from './context-rule';
+import { isKeyRun, isPasswordWord, type ContextRule } from './context-rule';
 import { isSecretWord, isWordChain } from './values';
 
 /** Such as "for the staging box" or "I use". */
@@ -30,7 +30,7 @@ const KEY =
 const KEY_WORDS = ['key', 'token', 'secret'];
 /** A measure, a standard, a ticket, a version, an e-mail address, or words of another script. */
 const TERM_WITH_DIGITS =
-  /^\d+[+-][a-z]+$|^[a-z]+-\d{1,3}$|^[A-Z]+-\d+|^v?\d+\.\d+[\w.-]*$|^[\w.+-]+@[a-z\d.-]+\.[a-z]{2,}$|[^!-~]/;
+  /^\d+[+-][a-z]+$|^[a-z]+-\d{1,3}$|^[A-Z]+-\d+|^v?\d+\.\d[\w.-]*$|^(?:i18n|l10n|a11y|2fa|k8s|e2e)-[a-z]+$|^[\w.+-]+@[a-z\d.-]+\.[a-z]{2,}$|[^!-~]/;
 
 /** Secrets that a person states in a sentence. */
 export const PROSE_RULES: readonly ContextRule[] = [
@@ -105,5 +105,5 @@ function isStatedKey(value: string): boolean {
 /** In a sentence, only a mix of letters with digits or symbols is clearly not a word. */
 function isPasswordInProse(value: string): boolean {
   if (isWordChain(value)) return true;
-  return isSecretWord(value, 'password') && /[A-Za-z]/.test(value) && !TERM_WITH_DIGITS.test(value);
+  return isPasswordWord(value) && /[A-Za-z]/.test(value) && !TERM_WITH_DIGITS.test(value);
 }

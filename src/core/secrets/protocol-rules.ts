@@ -1,6 +1,6 @@
-import { isKey, isKeyRun, isPassword, type ContextRule } from './context-rule';
+import { isKey, isKeyRun, isPassword, isPasswordWord, type ContextRule } from './context-rule';
 import { SAMPLE_LENGTH } from './randomness';
-import { isPlaceholder, isSecretLiteral, isSecretWord } from './values';
+import { isPlaceholder, isSecretLiteral } from './values';
 
 /** Secrets in URLs, HTTP headers and the formats of single providers. */
 export const PROTOCOL_RULES: readonly ContextRule[] = [
@@ -31,6 +31,26 @@ export const PROTOCOL_RULES: readonly ContextRule[] = [
     accepts: isPassword,
   },
   {
+    kind: 'url-token',
+    keywords: ['alchemy.com/', 'infura.io/', 'incomingwebhook/'],
+    pattern: /(?:alchemy\.com\/v2|infura\.io\/(?:ws\/)?v3|IncomingWebhook)\/([\w-]+)/g,
+    accepts: isLongKey,
+  },
+  {
+    kind: 'password',
+    keywords: [':5432:'],
+    // A line of .pgpass.
+    pattern: /:5432:[\w*-]{1,63}:[A-Za-z_*][\w.@-]{0,62}:/g,
+    accepts: isPassword,
+  },
+  {
+    kind: 'private-key',
+    keywords: ['ls0tls1crudjti'],
+    // Kubernetes holds a key block in base64 once more. So it does a certificate, which is public.
+    pattern: /(LS0tLS1CRUdJTi[A-Za-z\d+/=]*)/g,
+    accepts: (value) => value.length > 80 && decodeStart(value).includes('PRIVATE KEY'),
+  },
+  {
     kind: 'webhook-url',
     keywords: ['hooks'],
     pattern:
@@ -54,14 +74,13 @@ export const PROTOCOL_RULES: readonly ContextRule[] = [
     kind: 'auth-header',
     keywords: ['authorization'],
     pattern: /authorization[\\"'\]]{0,9} ?[:=,] ?b?[\\"']{0,8}[a-z-]{3,20} ([\w.~+/=|:%-]*[\w~+/=-])/gi,
-    accepts: (value) =>
-      isSecretWord(value, 'password') && !value.endsWith('=') && !/^[A-Za-z]+=/.test(value) ? true : isKeyRun(value),
+    accepts: (value) => isKeyRun(value) || (isPasswordWord(value) && !/^[A-Za-z]+=|=$/.test(value)),
   },
   {
     kind: 'cookie',
-    keywords: ['cookie'],
+    keywords: ['cookie', ' -b '],
     pattern:
-      /cookie(?:[\\"']{0,8} ?[:=] ?\[?| )[\\"']{0,8}(?=[\w.-]{1,64}=)((?:[\w.-]{1,64}=[^\s;"'`\\]*(?:; ?(?=[\w.-]{1,64}=)(?!path|domain|expires|max-age|samesite))?){1,64})/gi,
+      /(?:cookie(?:[\\"']{0,8} ?[:=] ?\[?| )| -b )[\\"']{0,8}(?=[\w.-]{1,64}=)((?:[\w.-]{1,64}=[^\s;"'`\\]*(?:; ?(?=[\w.-]{1,64}=)(?!path|domain|expires|max-age|samesite))?){1,64})/gi,
     accepts: (cookies) => cookies.split(';', 64).some((cookie) => isKey(cookie.slice(cookie.indexOf('=') + 1))),
   },
   {
@@ -96,6 +115,10 @@ function isLongKey(value: string): boolean {
 }
 
 function isBasicCredential(value: string): boolean {
-  const pair = Buffer.from(value.slice(0, SAMPLE_LENGTH), 'base64').toString('latin1');
+  const pair = decodeStart(value);
   return /^[ -9;-~]*:[ -~]*$/.test(pair) && !/^user(?:name)?:pass(?:word)?$/.test(pair);
+}
+
+function decodeStart(base64: string): string {
+  return Buffer.from(base64.slice(0, SAMPLE_LENGTH), 'base64').toString('latin1');
 }

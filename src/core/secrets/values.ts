@@ -19,9 +19,13 @@ const SENTENCE =
 
 /** A call, an index, a member, a generic type or an operator: what stands unquoted in source code. */
 const EXPRESSION =
-  /^[!&*@$(<[{-]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)*(?:(?:!|\?\.)?[([<]|\{$|\|\||&&|\?\?|[=!]==?|=>|\+\+)|^[!&*@$]*[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->|\|)[A-Za-z_$#][\w$]*)+[!?]?(?:$|[,;:)}\]])|^[([{/=>|]|^(?:[\w$]{1,2}|null|true|false|![01])[,;})]/;
-/** A pointer, a duration, a score, the line number in a line from grep, or an option of a flag. */
-const TOOL_OUTPUT = /^(?:0x[\dA-Fa-f]{1,16}|[\d.]+(?:m?s|%)|\d+\/\d+|\d{1,5}:.*|[a-z]+=[a-z]+)$/;
+  /^[!&*@$(<[{-]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)*(?:(?:!|\?\.)?[([<]|\{$|\|\||&&|\?\?|[=!]==?|=>|\+\+)|^[!&*@$]*[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->|\|)[A-Za-z_$#][\w$]*)+[!?]?(?:$|[,;:)}\]])|^[([{/=>|]|^\*+\)|^(?:[\w$]{1,2}|null|true|false|![01])[,;})]/;
+/** A hex number, a date, a duration, a score, the line number in a line from grep, or an option of a flag. */
+const TOOL_OUTPUT =
+  /^(?:0x[\dA-Fa-f]{1,16}U?L{0,2}|\d{4}-\d\d-\d\d(?:T.*)?|[\d.]+(?:m?s|%)|\d+\/\d+|\d{1,5}:.*|[a-z]+=[a-z]+)$/;
+/** An Ethereum address, a publishable key, a namespaced name, a member, a dependency or a regular expression. */
+const NO_KEY =
+  /^0x[\dA-Fa-f]{40}$|^pk_(?:live|test)_|^[a-z]+(?:\.[a-z]+)+\/[a-z][A-Za-z-]*$|^[A-Za-z]+\.[A-Z]+(?:_[A-Z]+)+$|^npm:|\[\^?(?:a-z|A-Z|0-9)/;
 const NUMBERED_WORD = /(?:[A-Z]?[a-z]+|[A-Z]+)?\d+/g;
 const TECHNICAL_TERM =
   /^(?:(?:base|b|utf|u?int|[iuf]|float|bytes|sha|md|aes|[her]s|ed|x|pkcs|argon|pbkdf|o?auth|v)(?:[1258]|12|16|32|64|128|256|509|512|25519)|(?:pass(?:word)?|pwd?|secret|token|key|arg|value)\d)$/i;
@@ -44,7 +48,7 @@ export function isSecretLiteral(value: string, bar: Bar): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
   if (isPlaceholder(sample) || isLocation(sample)) return false;
   if (bar === 'password') return isChosenPassword(sample);
-  if (/[^!-~]/.test(sample)) return false;
+  if (/[^!-~]/.test(sample) || NO_KEY.test(sample)) return false;
   if (bar === 'long-key') return /^[\w+/=.~-]+$/.test(sample) && !isWordsOnly(sample) && looksGenerated(sample);
   return /^\d{16}/.test(sample) || (looksGenerated(sample) && !isWordsOnly(sample)) || isShortKey(sample);
 }
@@ -67,7 +71,8 @@ export function isWordChain(value: string): boolean {
 
 function isChosenPassword(value: string): boolean {
   if (DESCRIPTIVE.test(value) || TEST_PASSWORD.test(value)) return false;
-  if (/\[\w+=\w+\]|\\n/.test(value) || !/[A-Za-z\d]/.test(value)) return false;
+  // Chinese, Japanese and Korean make a message, which needs no spaces.
+  if (/\[\w+=\w+\]|\\n|[\u3040-\u9fff\uac00-\ud7af]{3}/.test(value) || !/[A-Za-z\d]/.test(value)) return false;
   if (/\s/.test(value)) return /^\w[\w!@#$%&*'-]*(?: [\w!@#$%&*'-]+)+$/.test(value) && isPassphrase(value);
   // A label in some language, the name of a variable or a constant, or a version range.
   if (/^[A-Z][^A-Z\d!-@_]+$|^[A-Z]+(?:_[A-Z\d]+)+$|^[~^>=]*\d+\.\d+\.|^(?:process\.env|env|os\.environ)\b/.test(value))

@@ -5,8 +5,8 @@ import { secretKinds } from '../../rig/secrets.mjs';
 const scanner = createScanner({ allow: [], projectDirs: [] });
 
 /** Processor time, which other work on a busy machine does not add to. */
-async function millisecondsToScan(opening: string, unit: string, length: number): Promise<number> {
-  const text = opening + unit.repeat(length / unit.length);
+async function millisecondsToScan(opening: string, unit: string, length: number, ending = ''): Promise<number> {
+  const text = opening + unit.repeat(length / unit.length) + ending;
   const started = process.cpuUsage();
   await scanner.scan(text);
   const { user, system } = process.cpuUsage(started);
@@ -22,6 +22,10 @@ const openings = secretKinds.map(({ name, make }) => {
 test.each(openings)('scans the unfinished start of $name quickly, repeated or drawn out', async ({ opening }) => {
   expect(await millisecondsToScan('', opening, 400_000)).toBeLessThan(1000);
   expect(await millisecondsToScan(opening, 'a1', 400_000)).toBeLessThan(1000);
+});
+
+test('scans a stated password that begins like a version quickly', async () => {
+  expect(await millisecondsToScan('password is 1.', '23', 100_000, 'a!b')).toBeLessThan(1000);
 });
 
 test.each(['password=', 'token="', 'token=“', 'PASSWORD=${', '://a:', 'cookie: a=', 'mysql ', 'END PRIVATE KEY '])(
