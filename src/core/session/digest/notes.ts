@@ -2,6 +2,7 @@ import { fingerprint } from '../../system/ids';
 import { cleanText, keepHead, oneLine } from '../../system/text';
 import { draft, type Passage } from '../passage';
 import { measureNovelty, startNovelty, type Novelty } from './novelty';
+import { isChoice, isNarration, isReason, isRetreat, isRoutine } from './wording';
 
 /**
  * The lines of the agent's prose that are worth passing on. Three signs add up: the line says something that the
@@ -30,24 +31,6 @@ const MAX_NOTES = 60;
 const MAX_PER_REPLY = 3;
 const MAX_LINE = 2000;
 const MIN_LINE = 12;
-
-const CHOICE =
-  /^(?:using|picked|keeping) |\b(?:decid(?:ed|ing)|decision(?=[:*]| is\b)|cho(?:se|sen|osing)|I(?:'ll| will) (?:use|go|keep|pick|choose|store|stick|put|leave)|go(?:ing)? with|went with|settl(?:ed|ing) (?:on|for)|opt(?:ed|ing)? (?:for|to)|stick(?:ing)? (?:with|to)|instead|rather than|in favou?r of|(?:better|best|right|simplest|simpler|safer|safest|cleaner|cleanest) (?:fit|choice|option|approach|way|fix|solution)|trade-?off|deliberately|on purpose|switch(?:ed|ing) to|(?:does|wo|would)(?:n.t| not) (?:work|help))\b/i;
-const REASON =
-  /\b(?:because|since|so that|otherwise|due to|to avoid|that way|this way|which (?:means|avoids|keeps|lets)|root cause|the (?:real |actual )?(?:cause|problem|issue|bug|reason) (?:is|was)|turn(?:s|ed) out)\b|, (?:so|as) |因为|由于|ため|ので|때문|\b(?:weil|porque|parce qu)|потому что/i;
-const RETREAT =
-  /^dropped |\b(?:(?<!\bif [^.]{0,40})did(?:n.t| not) (?:work|help|fix|pan out)|dead end|no luck|revert(?:ed|ing)|roll(?:ed|ing) (?:\w+ )?back|back(?:ed|ing) (?:\w+ )?out|undoing|undid|abandoning|I(?:.ve)? abandoned|scrapp(?:ed|ing)|g[ai]v(?:e|ing) up on|ruled? out|wrong approach|made no difference|tried\b.{1,200}\bbut)\b/i;
-/** Announces looking at something, whatever reason it gives. */
-const LOOKING =
-  /^(?:\w+[,!:—-]? ){0,2}(?:let me|let.s|I.ll|I will|I need to|I.m going to) (?:\w+ )?(?:look|check|read|see|run|re-?run|search|find|verify|examine|inspect|explore|review|start|begin|investigate|confirm|open|grep|wait|take a)\b/i;
-/** Announces the next step, reports the last, or asks. Worth keeping only with a choice or a reason in it. */
-const SMALL_TALK =
-  /^(?:now|then|finally|let me|good|great|perfect|excellent|done)\b|^(?:next|first)(?:[,:]| (?:I|let|up|step)\b)|^all (?:\S+ ){0,2}(?:tests?|checks?|pass|done|set|good|clean|green|right)|[:?]\W*$|^[!-~]+(?: [!-~]+)?$/i;
-/** Advice to the user, or the lead-in to a list. */
-const NO_CLAIM = /^\W*consider\b|\bbecause:\W*$/i;
-
-/** Short, and says only what comes next. */
-const ANNOUNCES = /^(?:let me|now|I.ll (?:split|start|begin|create|write|add|update|apply|do))\b.{0,90}$/i;
 
 export function startNotes(): Notes {
   return { items: [], novelty: startNovelty() };
@@ -112,12 +95,12 @@ function proseLines(text: string): Span[] {
 
 function weigh(text: string, line: Span, novelty: number, turn: number): Note | undefined {
   const whole = text.slice(line.from, line.to);
-  if (novelty < 0.3 && !CHOICE.test(whole) && !RETREAT.test(whole)) return undefined;
+  if (novelty < 0.3 && !isChoice(whole) && !isRetreat(whole)) return undefined;
   const range = withoutNarration(whole, line.from);
   if (!range || range[1] - range[0] < MIN_LINE) return undefined;
   const kept = text.slice(...range);
-  const [choice, reason, retreat] = [CHOICE.test(kept), REASON.test(kept), RETREAT.test(kept)];
-  if (!choice && !retreat && ANNOUNCES.test(kept) && !/because|since|[:;] /.test(kept)) return undefined;
+  const [choice, reason, retreat] = [isChoice(kept), isReason(kept), isRetreat(kept)];
+  if (!choice && !retreat && isRoutine(kept)) return undefined;
   const weight =
     WEIGHT.novelty * Math.min(1, novelty / 0.7) +
     (retreat ? WEIGHT.retreat : choice ? WEIGHT.choice : 0) +
@@ -138,11 +121,7 @@ function withoutNarration(line: string, offset: number): [number, number] | unde
   let range: [number, number] | undefined;
   let from = offset;
   for (const sentence of line.split(/(?<=[.!?] )/)) {
-    const said = sentence.trim();
-    const argues = CHOICE.test(said) || REASON.test(said) || RETREAT.test(said);
-    const looks = LOOKING.test(said) && !/\bstart (?:from|with) .*\bbecause\b/.test(said);
-    if (!looks && !NO_CLAIM.test(said) && (argues || !SMALL_TALK.test(said)))
-      range = [range?.[0] ?? from, from + sentence.length];
+    if (!isNarration(sentence.trim())) range = [range?.[0] ?? from, from + sentence.length];
     from += sentence.length;
   }
   return range;
