@@ -23,6 +23,15 @@ const lightCommander = {
   },
 };
 
+/** The library's build for Node sets up decoders of its own, and the one for browsers would load Node's web streams. */
+const lightDecoder = {
+  name: 'light-decoder',
+  load: {
+    filter: { id: /@exodus[\\/]bytes[\\/]encoding-browser\.js$/ },
+    handler: (id) => readFileSync(id.replace(/js$/, 'browser.js'), 'utf8').replaceAll(/, Text\w+Stream/g, ''),
+  },
+};
+
 /**
  * A file costs about a seventh of a millisecond to load, and left alone the bundler spreads a handoff over thirty-five.
  * Each of these chunks holds the named modules and all that they import, less what an earlier one took.
@@ -41,7 +50,7 @@ const entries = {
 };
 
 const node = () => ({
-  plugins: [lightCommander],
+  plugins: [lightCommander, lightDecoder],
   define: { __CORE_HASH__: JSON.stringify(coreHash()) },
   ssr: { noExternal: true, target: 'node' },
   build: {

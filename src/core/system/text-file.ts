@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 
 /** A file that a person saved. */
 export function readText(file: string): string {
@@ -14,9 +15,9 @@ export function textIfAny(file: string): string | undefined {
   }
 }
 
+/** By the Encoding Standard's "decode", which also reads the UTF-16 that Windows PowerShell writes. */
 export function decodeText(bytes: Buffer): string {
-  // Windows PowerShell writes UTF-16.
-  return plainText(bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8'));
+  return plainText(legacyHookDecode(bytes));
 }
 
 /** With LF line ends and no BOM. */
