@@ -18,7 +18,7 @@ type Tables = Record<'sessions' | 'messages' | 'parts', Table>;
 /** OpenCode rewrites the message that it is working on, behind which the user may have queued others. */
 const OPEN_MESSAGES = 30;
 /** Each page is a snapshot of its own, short enough to fit between two of OpenCode's checkpoints. */
-const PAGE_MESSAGES = 500;
+const PAGE_MESSAGES = 250;
 
 export const databaseReader: PageReader<Mark> = {
   readPage(path, after) {
