@@ -86,7 +86,8 @@ test('the allow list limits the tools, and a misspelt one is an error', async ()
   expect(await stage.relay(['mcp', '--agent', 'claude', '--tools', 'recal'])).toMatchObject({ exitCode: 2 });
 });
 
-describe.skipIf(missing('terminal'))('the policy', () => {
+// Longer than a wait on the terminal, whose own error shows the screen.
+describe.skipIf(missing('terminal'))('the policy', { timeout: 90_000 }, () => {
   test('gives power only when a person confirms, and takes it back from anywhere', async () => {
     const stage = scene();
     const policy = async () => (await stage.json('team')).policy;
