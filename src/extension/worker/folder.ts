@@ -3,7 +3,6 @@ import { Monitor, type MonitorState } from '../../core/app/monitor';
 import { captureSession, type Capture } from '../../core/brief/capture';
 import type { Context, ContextOptions } from '../../core/brief/context';
 import type { BriefOptions } from '../../core/brief/options';
-import { firstAvailable } from '../../core/handoff/roster';
 import type { Session } from '../../core/session/source';
 import { RelayError } from '../../core/system/errors';
 import type { Host } from '../../core/system/host';
@@ -14,6 +13,7 @@ import { limitView, sessionView } from '../../views/session';
 import type { Editor, LimitNotice } from '../calls';
 import { Dispatcher } from './dispatcher';
 import { TerminalLauncher } from './launcher';
+import { LookAhead } from './look-ahead';
 import { TeamNotices } from './team-notices';
 import { Timeline } from './timeline';
 import { Undoer } from './undoer';
@@ -40,9 +40,9 @@ export class Folder {
   state?: MonitorState;
   private readonly timeline: Timeline;
   private readonly teamNotices: TeamNotices;
+  private readonly lookAhead = new LookAhead(() => this.publish());
   private error?: Failure;
   private reading?: { reportedMs: number; fraction?: number };
-  private next?: { key: string; label?: string };
   /** The sessions that the editor has been told of, by path. */
   private readonly offered = new Map<string, Session>();
   private published = '';
@@ -121,7 +121,7 @@ export class Folder {
     if (before && JSON.stringify(before.lastHandoff) !== JSON.stringify(state.lastHandoff)) {
       void this.options.editor.historyChanged();
     }
-    this.lookAhead(state);
+    this.lookAhead.follow(state).catch((error: unknown) => this.fail(error));
     this.timeline.follow(state);
     this.publish();
     this.teamNotices.look(state.context);
@@ -138,25 +138,6 @@ export class Folder {
       this.monitor.refresh();
     }
     void this.options.editor.limitHit(this.noticeOf(capture, context));
-  }
-
-  /** Checking agents can start programs, so it is done only on a limit, and once for each. */
-  private lookAhead({ context, capture, lastHandoff }: MonitorState): void {
-    const limit = context.trusted && capture?.digest.outline.limit;
-    if (!limit) return void (this.next = undefined);
-    const key = JSON.stringify([limit, context.config, context.apiKeys, lastHandoff?.outcome]);
-    if (this.next?.key === key) return;
-    const next: Folder['next'] = (this.next = { key });
-    this.firstAgent(context, capture)
-      .then((label) => {
-        next.label = label;
-        this.publish();
-      })
-      .catch((error: unknown) => this.fail(error));
-  }
-
-  private async firstAgent(context: Context, { session }: Capture): Promise<string | undefined> {
-    return (await firstAvailable(context, {}, session?.source.agent))?.agent.label;
   }
 
   private noteProgress(fraction: number): void {
@@ -196,7 +177,7 @@ export class Folder {
       ...this.dispatcher.view(state),
       trip: this.timeline.view(state, this.undoer.canRedo(state?.trip?.trip.id)),
       handingBack: this.wayBack.underWay,
-      nextAgent: this.next?.label,
+      nextAgent: this.lookAhead.label,
       automatic: state && mayAutomate(state.context) ? state.consent.map(labelOf) : [],
     };
     const json = JSON.stringify(view);
