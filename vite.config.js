@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
-import { defineConfig, normalizePath } from 'vite';
+import { defineConfig } from 'vite';
 
 /** Cached digests are dropped whenever the core or a library that shaped them changes. */
 function coreHash() {
@@ -32,17 +32,6 @@ const lightDecoder = {
   },
 };
 
-/**
- * A file costs about a seventh of a millisecond to load, and left alone the bundler spreads a handoff over thirty-five.
- * Each of these chunks holds the named modules and all that they import, less what an earlier one took.
- */
-const CHUNKS = {
-  base: /src\/core\/(?:system\/(?:project|stored|stamp|text|presence|limits)|session\/prompts|ledger\/entries|brief\/options|baton\/root)\.ts$/,
-  context: /src\/core\/app\/context\.ts$/,
-  agents: /src\/core\/agents\/registry\.ts$/,
-  capture: /src\/core\/(?:brief\/(?:snapshot|capture)|system\/shim)\.ts$/,
-};
-
 const entries = {
   cli: 'src/cli/start.ts',
   commands: 'src/cli/main.ts',
@@ -65,9 +54,6 @@ const node = () => ({
       output: {
         format: 'cjs',
         dynamicImportInCjs: false,
-        codeSplitting: {
-          groups: Object.entries(CHUNKS).map(([name, path]) => ({ name, test: (id) => path.test(normalizePath(id)) })),
-        },
         entryFileNames: '[name].cjs',
         chunkFileNames: 'chunks/[name]-[hash].cjs',
       },
