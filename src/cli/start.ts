@@ -114,4 +114,6 @@ function sweep(builds: string): void {
 }
 
 process.once('exit', save);
+// With nothing left to do, Node would still wait for the optimiser and free its heap.
+process.once('beforeExit', () => process.exit());
 load(main);

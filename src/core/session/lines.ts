@@ -4,6 +4,8 @@ import { parseFields, type Fields } from '../system/json';
 /** The longest line in published sessions is 1.2 MB. */
 export const MAX_LINE_BYTES = 64 * 2 ** 20;
 
+/** Small enough to stay in the processor's cache while its lines are searched. */
+const CHUNK_BYTES = 2 ** 18;
 const NEWLINE = 10;
 const MAX_NAMED = 20;
 const BOM = Buffer.from('\uFEFF');
@@ -58,7 +60,7 @@ export class LineFile {
 
   constructor(
     readonly path: string,
-    chunkBytes = 2 ** 20,
+    chunkBytes = CHUNK_BYTES,
   ) {
     this.descriptor = openSync(path, 'r');
     this.stats = fstatSync(this.descriptor);
