@@ -68,7 +68,7 @@ async function* timeSession(bench, mb) {
   bench.commitAll();
   sandbox.write('README.md', 'An edit that is not committed.\n');
   const parseAll = parseAllOf(file);
-  const runs = mb > 500 ? 1 : 5;
+  const runs = mb > 500 ? 3 : 9;
   yield bench.against(parseAll, `handoff, never seen, ${mb} MB`, DRY_RUN, mb >= 200 ? 0.5 : undefined, {
     before: forget,
     runs,

@@ -35,8 +35,12 @@ export class Line {
     return this.file.bytes(this.offset, this.length);
   }
 
+  text(fromByte = 0): string {
+    return this.file.decode(this.offset + fromByte, this.length - fromByte, 'utf8');
+  }
+
   parse(): Fields | undefined {
-    const json = this.file.decode(this.offset, this.length, 'utf8');
+    const json = this.text();
     const record = parseFields(json);
     this.damaged = !record && json.trim() !== '';
     return record;

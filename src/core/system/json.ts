@@ -24,9 +24,13 @@ export function asNumber(value: unknown): number | undefined {
 }
 
 export function parseFields(json: string): Fields | undefined {
+  const value = parseJson(json);
+  return isFields(value) ? value : undefined;
+}
+
+export function parseJson(json: string): unknown {
   try {
-    const value: unknown = JSON.parse(json);
-    return isFields(value) ? value : undefined;
+    return JSON.parse(json);
   } catch {
     // A torn or corrupt line costs only itself.
     return undefined;

@@ -45,6 +45,7 @@ export function addReply(notes: Notes, reply: string, turn: number): void {
     if (note && !notes.items.some(({ key }) => key === note.key)) found.push(note);
   }
   notes.openTurn = found.length > 0 ? turn : undefined;
+  if (found.length === 0) return;
   for (const note of found.toSorted((a, b) => b.weight - a.weight).slice(0, MAX_PER_REPLY)) {
     // Room is made first, so that a new note lives to see what follows it.
     if (notes.items.length >= MAX_NOTES) {

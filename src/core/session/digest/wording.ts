@@ -20,7 +20,7 @@ const NO_CLAIM = /^\W*consider\b|^if\b.*:$|\b(?:because|that|which):\W*$/i;
 
 /** Short, and says only what comes next or that a step went well. */
 const ANNOUNCES =
-  /^(?:let me|now|I.ll (?:split|start|begin|create|write|add|update|apply|do))\b.{0,90}$|^.{0,60}\b(?:successfully|cleanly|succeeded|pass(?:es|ed)?|looks good)(?: now)?\W*$/i;
+  /^(?:let me|now|(?:start|work|mov|carry)ing on|I.ll (?:split|start|begin|create|write|add|update|apply|do))\b.{0,90}$|^.{0,60}\b(?:successfully|cleanly|succeeded|pass(?:es|ed)?|looks good)(?: now)?\W*$/i;
 
 /** How the work is shipped, which the brief reads from git and which is soon out of date. */
 const HOUSEKEEPING = /\b(?:PRs?|pull requests?|untracked|uncommitted|mergeable|stash(?:ed)?|worktree)\b|#\d{2}/;
@@ -28,6 +28,7 @@ const HOUSEKEEPING = /\b(?:PRs?|pull requests?|untracked|uncommitted|mergeable|s
 const OBSERVES = /^\W*(?:I (?:can )?see\b|(?:the )?(?:root cause|bug|problem|issue)\W*(?::|is\b))[^]*?(?:[.!?] |$)/i;
 
 export function isChoice(text: string): boolean {
+  if (!CHOICE.test(text)) return false;
   return CHOICE.test(text.replace(OBSERVES, (sentence) => sentence.replace(/instead|rather than/gi, '')));
 }
 
