@@ -22,7 +22,7 @@ type Wrapper = (
 
 interface Pack {
   path: string;
-  /** The body of an object literal, with a wrapper for each file. */
+  /** An object literal in parentheses, with a wrapper for each file. */
   source: string;
   wrappers: Partial<Record<string, Wrapper>>;
   /** Unset once the source has grown past it. */
@@ -63,22 +63,22 @@ function openPack(file: string): Pack {
   try {
     const bytes = readFileSync(path);
     const end = HEADER_BYTES + bytes.readUInt32LE();
-    if (end > bytes.length) throw new RangeError('cut short');
     const source = bytes.toString('utf16le', HEADER_BYTES, end);
+    if (!source.endsWith('})')) throw new RangeError('cut short');
     const cachedData = end < bytes.length ? bytes.subarray(end) : undefined;
-    const script = new Script(`({${source}})`, { filename: file, cachedData });
+    const script = new Script(source, { filename: file, cachedData });
     const pack = { path, source, script, wrappers: script.runInThisContext() as Pack['wrappers'] };
     if (!cachedData || script.cachedDataRejected) saveLater(pack);
     return pack;
   } catch {
     // One that is missing or damaged is made again.
-    return { path, source: '', wrappers: {} };
+    return { path, source: '({})', wrappers: {} };
   }
 }
 
 function addTo(pack: Pack, file: string): Wrapper {
   const wrapper = `(function(exports,require,module,__filename,__dirname){${readFileSync(file, 'utf8')}\n})`;
-  pack.source += `${JSON.stringify(basename(file))}:${wrapper},`;
+  pack.source = `${pack.source.slice(0, -2)}${JSON.stringify(basename(file))}:${wrapper},})`;
   pack.script = undefined;
   saveLater(pack);
   return new Script(wrapper, { filename: file }).runInThisContext() as Wrapper;

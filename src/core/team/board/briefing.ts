@@ -1,7 +1,7 @@
 import { isTeamEntry, type Entry } from '../../ledger/entries';
 import { RelayError } from '../../system/errors';
 import { keepHead } from '../../system/text';
-import { coordinatorBinds } from '../guard/guard';
+import { coordinatorBinds } from '../guard/coordinator';
 import type { Unread } from '../inboxes';
 import type { Place } from '../place';
 import { readPolicy } from '../rules/policy';

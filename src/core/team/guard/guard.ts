@@ -1,9 +1,10 @@
 import type { ToolUse } from '../../agents/tool-use';
 import { messageOf } from '../../system/errors';
 import type { Place } from '../place';
-import { isChosen, readPolicy } from '../rules/policy';
+import { readPolicy } from '../rules/policy';
 import { PERMISSIONS } from '../rules/switches';
 import { permissionRule, permissionsOf, READ_ONLY_RULE, roleRule } from '../rules/wording';
+import { coordinatorBinds } from './coordinator';
 import { COMMITS, secretsIn, WRITES, type Need } from './need';
 import { shellNeeds } from './shell-needs';
 
@@ -24,11 +25,6 @@ export async function objectionTo(place: Place, agent: string, use: ToolUse): Pr
   } catch (error) {
     return `Relay blocked this call, since it cannot read the user's rules. Stop, and tell the user: ${messageOf(error)}`;
   }
-}
-
-/** The default coordinator binds only a pair. One that the user chose binds every agent in the project. */
-export async function coordinatorBinds(place: Place, agent: string): Promise<boolean> {
-  return isChosen(place, 'coordinator') || (await import('./pairing')).isPaired(place, agent);
 }
 
 async function brokenRule(place: Place, agent: string, needs: Need[]): Promise<string | undefined> {

@@ -6,7 +6,7 @@ import { isActive } from '../rules/activation';
 import { readPolicy } from '../rules/policy';
 import { PERMISSIONS } from '../rules/switches';
 import { permissionsOf, rulesFor } from '../rules/wording';
-import { coordinatorBinds } from './guard';
+import { coordinatorBinds } from './coordinator';
 
 /** What an agent is told of the rules as it starts. Nothing where none binds it, or where the team is silent. */
 export async function rulesAtStart(place: Place, agent: string): Promise<string | undefined> {
