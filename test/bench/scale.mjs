@@ -27,12 +27,12 @@ function* timeFormat(bench, agent, mb) {
   yield bench.against(parseAllOf(jsonl), work('never seen'), DRY_RUN, mb >= 200 ? 0.5 : undefined, first);
   bench.forget();
   yield { work: work('peak memory'), mib: bench.peakMib(DRY_RUN), target: 120 };
-  yield bench.againstStart(work('seen before'), DRY_RUN, 2.5, { before: append, runs: 5 });
+  yield bench.againstStart(work('seen before'), DRY_RUN, 2.5, { before: append, runs: 15 });
 }
 
 function* timeManySessions(bench) {
   const { file } = bench.generate({ mb: 0.15 });
-  const time = (work, args, options) => bench.againstStart(work, args, undefined, { runs: 5, ...options });
+  const time = (work, args, options) => bench.againstStart(work, args, undefined, { runs: 9, ...options });
   bench.commitAll();
   writeCodexSessionsElsewhere(bench.sandbox, SESSIONS);
   yield time('handoff behind 10,000 newer Codex sessions, first time', DRY_RUN, { before: bench.forget, runs: 3 });
