@@ -12,9 +12,13 @@ const OPENING_QUOTE = /[brf@]?(\\{0,7})("""|["'`“‘])/y;
 /** Holds every opening quote too, so that a run of unclosed ones is not read again from each. */
 const QUOTE_OR_LINE_END = /["'`“”‘’\n]/g;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '“': '”', '‘': '’', '"""': '"' };
-/** A bare value ends at a space, a quote, an escaped line break, closing markup, a colour code or the next pair. */
-// eslint-disable-next-line no-control-regex
-const BARE_END = /[\s"'`”’，。\u001b]|\\[nrt"'\\]|<\/|\)\]\(|\]\(http|[,;&](?:amp;)?[A-Za-z_][A-Za-z_.-]{0,40}[=:]/g;
+/**
+ * A bare value ends at a space, a quote, an escaped line break, closing markup, a colour code or the next pair. A long
+ * one also ends where Chinese, Japanese or Korean goes on with no space.
+ */
+const BARE_END =
+  // eslint-disable-next-line no-control-regex
+  /[\s"'`”’，。\u001b]|[\u3000-\u9fff\uac00-\ud7af（](?<=[\w+/-]{16}.)|\\[nrt"'\\]|<\/|\)\]\(|\]\(http|[,;&](?:amp;)?[A-Za-z_][A-Za-z_.-]{0,40}[=:]/g;
 
 /** Reads the quoted string or the bare word that begins at `index`. */
 export function readValue(text: string, index: number): Value {

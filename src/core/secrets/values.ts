@@ -20,9 +20,9 @@ const SENTENCE =
 /** A call, an index, a member, a generic type or an operator: what stands unquoted in source code. */
 const EXPRESSION =
   /^[!&*@$(<[{-]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)*(?:(?:!|\?\.)?[([<]|\{$|\|\||&&|\?\?|[=!]==?|=>|\+\+)|^[!&*@$]*[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->|\|)[A-Za-z_$#][\w$]*)+[!?]?(?:$|[,;:)}\]])|^[([{/=>|]|^\*+\)|^(?:[\w$]{1,2}|null|true|false|![01])[,;})]/;
-/** A hex number, a date, a duration, a score, the line number in a line from grep, or an option of a flag. */
+/** A hex number, a timestamp, a duration, a score, the line number in a line from grep, or an option of a flag. */
 const TOOL_OUTPUT =
-  /^(?:0x[\dA-Fa-f]{1,16}U?L{0,2}|\d{4}-\d\d-\d\d(?:T.*)?|[\d.]+(?:m?s|%)|\d+\/\d+|\d{1,5}:.*|[a-z]+=[a-z]+)$/;
+  /^(?:0x[\dA-Fa-f]{1,16}U?L{0,2}|\d{4}-\d\d-\d\dT\d.*|[\d.]+(?:m?s|%)|\d+\/\d+|\d{1,5}:.*|[a-z]+=[a-z]+)$/;
 /** An Ethereum address, a publishable key, a namespaced name, a member, a dependency or a regular expression. */
 const NO_KEY =
   /^0x[\dA-Fa-f]{40}$|^pk_(?:live|test)_|^[a-z]+(?:\.[a-z]+)+\/[a-z][A-Za-z-]*$|^[A-Za-z]+\.[A-Z]+(?:_[A-Z]+)+$|^npm:|\[\^?(?:a-z|A-Z|0-9)/;
@@ -71,8 +71,9 @@ export function isWordChain(value: string): boolean {
 
 function isChosenPassword(value: string): boolean {
   if (DESCRIPTIVE.test(value) || TEST_PASSWORD.test(value)) return false;
-  // Chinese, Japanese and Korean make a message, which needs no spaces.
-  if (/\[\w+=\w+\]|\\n|[\u3040-\u9fff\uac00-\ud7af]{3}/.test(value) || !/[A-Za-z\d]/.test(value)) return false;
+  if (/\[\w+=\w+\]|\\n/.test(value) || !/[A-Za-z\d]/.test(value)) return false;
+  // Chinese, Japanese and Korean need no spaces, in a message or around a password.
+  if (/[\u3040-\u9fff\uac00-\ud7af]{3}/.test(value) && !/[!-~]{5}/.test(value)) return false;
   if (/\s/.test(value)) return /^\w[\w!@#$%&*'-]*(?: [\w!@#$%&*'-]+)+$/.test(value) && isPassphrase(value);
   // A label in some language, the name of a variable or a constant, or a version range.
   if (/^[A-Z][^A-Z\d!-@_]+$|^[A-Z]+(?:_[A-Z\d]+)+$|^[~^>=]*\d+\.\d+\.|^(?:process\.env|env|os\.environ)\b/.test(value))
