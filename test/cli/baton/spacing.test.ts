@@ -29,3 +29,17 @@ test('whitespace is no drift, unless it changes a word or a requirement', async 
   for (const [file, text] of specsAt(0)) s.write(file, text);
   expect((await s.view()).drift.map(({ file }) => file)).toEqual(['specs/joined.md', 'specs/split.md']);
 });
+
+test('a close takes in new wrapping, so a later edit is not charged with it', async () => {
+  const [wrapped, joined] = SPACING.paragraph;
+  const s = batonScene(['.'], { 'specs/auth.md': `# Auth\n\n${wrapped}` });
+  await s.baton('init');
+  s.write('specs/auth.md', `# Auth\n\n${joined}`);
+  await s.baton('close');
+  expect(s.git('status', '--short')).toBe('');
+
+  s.write('specs/auth.md', `# Auth\n\n${joined}\n- [ ] Sign out\n`);
+  const { drift, problems } = await s.view();
+  expect(problems).toEqual([]);
+  expect(drift).toMatchObject([{ requirements: [{ title: 'Sign out', change: 'added' }] }]);
+});

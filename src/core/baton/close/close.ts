@@ -126,6 +126,8 @@ function rewriteNotices({ root }: Workspace, scopes: Scope[]): string[] {
   return [`${what} changed during the commit, perhaps by a git hook. Close again to clear that drift.`];
 }
 
-function hasMoved({ baselineIsStored, drift, code }: CheckedScope): boolean {
-  return !baselineIsStored || drift.length > 0 || (code?.changed.length ?? 0) > 0;
+function hasMoved({ baseline, baselineIsStored, specs, drift, code }: CheckedScope): boolean {
+  // New wrapping is no drift, but the next edit must be compared with it.
+  const isEdited = specs.some(({ path, hash }) => baseline.specs.get(path)?.hash !== hash);
+  return !baselineIsStored || isEdited || drift.length > 0 || (code?.changed.length ?? 0) > 0;
 }
