@@ -4,6 +4,7 @@ import { shortLine } from '../session/outline';
 import { draft, sealPassages, type Passage } from '../session/passage';
 import { readGit } from '../system/git';
 import { fingerprint } from '../system/ids';
+import { mainTreeOf } from '../system/project';
 import { entryStampOf } from '../system/stamp';
 import type { Context } from './context';
 import { parseStatus, STATUS_ARGUMENTS, type FileStatus, type GitStatus } from './git-status';
@@ -76,10 +77,12 @@ function readHistory(context: Context, head: string, sinceSeconds: number): Prom
     const result = await readGit(context.host, context.project.root, ['log', ...args, ...LOG_FORMAT, head, '--']);
     return result.ok ? commitsIn(result.output) : undefined;
   };
+  // A fetch can give a shallow clone more history under the same head.
+  const depth = entryStampOf(join(mainTreeOf(context.project).root, '.git', 'shallow'));
   return remembered(
     context,
     Number.isNaN(sinceSeconds) ? 'commits' : 'own-commits',
-    `${head} ${sinceSeconds}`,
+    `${head} ${sinceSeconds} ${depth}`,
     async () => {
       const newest = await log(`-${COMMITS}`);
       const isOwn = ({ seconds }: Commit): boolean => seconds >= sinceSeconds;
@@ -107,8 +110,8 @@ async function summariseDiff(context: Context, { head, changes }: GitStatus): Pr
     return result.ok ? result.output.trim() : undefined;
   };
   if (!nameable) return ask();
-  const stamps = changes.map(({ status, tracked }) => [
-    status,
+  const stamps = changes.map(({ codes, tracked }) => [
+    codes,
     tracked.map((path) => entryStampOf(join(project.root, path))),
   ]);
   return remembered(context, 'diffs', JSON.stringify([head, names, stamps]), ask);

@@ -7,9 +7,11 @@ export interface GitStatus {
   changes: Change[];
 }
 
-export interface Change {
+interface Change {
   path: string;
   status: FileStatus;
+  /** Git's own codes for it, which also tell what changed in a submodule. */
+  codes: string;
   /** What git knows it by: nothing for an untracked file, and the old path too after a rename or a copy. */
   tracked: string[];
 }
@@ -31,7 +33,7 @@ export function parseStatus(output: string): GitStatus {
     if (before === undefined) continue;
     const path = words.slice(before).join(' ');
     const tracked = kind === '?' ? [] : kind === '2' ? [path, entries[++index] ?? ''] : [path];
-    changes.push({ path, status: statusOf(kind, code), tracked });
+    changes.push({ path, status: statusOf(kind, code), codes: words.slice(0, before).join(' '), tracked });
   }
   const [branch = '', head] = [headers.get('branch.head'), headers.get('branch.oid')];
   return {

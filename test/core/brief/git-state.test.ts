@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openContext } from '../../../src/core/brief/context';
@@ -64,4 +65,31 @@ test('names each kind of change, and a head on no branch', async () => {
     '[ab].ts': 'modified',
     '? fresh.ts': 'new',
   });
+});
+
+test('sees a commit in a submodule that was already changed', async () => {
+  const { git, write, read } = await repository();
+  const inside = (...args) => git('-C', 'lib', ...args);
+  write('lib/src/a.ts', 'one\n');
+  inside('init');
+  inside('add', '.');
+  inside('commit', '-m', 'One');
+  git('add', 'lib');
+  git('commit', '-m', 'Add lib');
+  write('lib/src/a.ts', 'two\n');
+  const before = await read();
+  inside('commit', '-am', 'Two');
+  expect(before.diffSummary).not.toBe(git('diff', 'HEAD', '--shortstat').trim());
+  expect((await read()).diffSummary).toBe(git('diff', 'HEAD', '--shortstat').trim());
+});
+
+test('sees the older commits of a shallow clone once they are fetched', async () => {
+  const { root, project, host, git } = await repository();
+  git('commit', '--allow-empty', '-m', 'Next');
+  const clone = join(root, 'clone');
+  git('clone', '--depth=1', pathToFileURL(project).href, clone);
+  const context = await openContext(host, clone);
+  expect((await readGitState(context, undefined)).commits).toHaveLength(1);
+  git('-C', clone, 'fetch', '--unshallow');
+  expect((await readGitState(context, undefined)).commits).toHaveLength(2);
 });
