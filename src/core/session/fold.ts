@@ -145,12 +145,14 @@ async function foldPages<State>(
   fold: Fold<State>,
   reading: Reading,
   cached: Progress<State> | undefined,
+  tries = 3,
 ): Promise<Progress<State>> {
   const state = cached?.settled ?? fold.start();
   const feed = new Feed(fold, state, reading.scanner);
   for (let mark = cached?.reader; ;) {
     const page = reader.readPage(path, mark);
-    if (!page) return foldPages(path, reader, fold, reading, undefined);
+    if (!page && tries === 1) throw unreadable(path, 'it is corrupt, or keeps being rewritten');
+    if (!page) return foldPages(path, reader, fold, reading, undefined, tries - 1);
     mark = page.mark;
     await feed.stepAll(page.settled);
     if (!page.open) continue;

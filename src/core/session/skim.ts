@@ -1,6 +1,6 @@
 /**
  * Reads what matters of a record without parsing all of it. Inside a JSON string a quote is escaped, so text with bare
- * quotes can match only real keys. A reader parses a record of any layout that it does not expect whole.
+ * quotes can match only real keys. A record of any other layout is parsed whole.
  */
 import { parseFields, type Fields } from '../system/json';
 

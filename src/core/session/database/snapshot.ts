@@ -27,6 +27,8 @@ const MAX_TRIES = 8;
 /** A buffer for each page would cost as much as reading it. */
 const SLAB_PAGES = 16;
 
+export const corrupt = (): Error => new Error('the database is corrupt');
+
 /** `read` runs again when a checkpoint moved pages under it, so it must have no effects. */
 export function withSnapshot<Result>(path: string, read: (snapshot: Snapshot) => Result): Result {
   for (let tries = 0; tries < MAX_TRIES; tries++) {
@@ -42,7 +44,7 @@ export function withSnapshot<Result>(path: string, read: (snapshot: Snapshot) =>
         const result = read(snapshotOf(database, log, header));
         if (isIntact()) return result;
       } catch (error) {
-        if (isIntact()) throw error;
+        if (isIntact()) throw hasCode(error, 'ERR_OUT_OF_RANGE', 'ERR_BUFFER_OUT_OF_BOUNDS') ? corrupt() : error;
       }
     } finally {
       closeSync(database);
@@ -76,8 +78,10 @@ function snapshotOf(database: number, logFile: number | undefined, logHeader: Bu
     throw new Error('it is not a SQLite database');
   const statedSize = log?.pageSize ?? header.readUInt16BE(16);
   const pageSize = statedSize === 1 ? 65_536 : statedSize;
+  const pageCount = log?.pageCount ?? Math.floor(fstatSync(database).size / pageSize);
   let [slab, used] = [Buffer.alloc(0), 0];
   const page = (number: number): Buffer => {
+    if (number > pageCount) throw corrupt();
     if (used === slab.length) [slab, used] = [Buffer.alloc(SLAB_PAGES * pageSize), 0];
     const bytes = slab.subarray(used, (used += pageSize));
     const offset = log?.offsets.get(number);
@@ -85,11 +89,7 @@ function snapshotOf(database: number, logFile: number | undefined, logHeader: Bu
     else readSync(database, bytes, 0, pageSize, (number - 1) * pageSize);
     return bytes;
   };
-  return {
-    usable: pageSize - page(1).readUInt8(20),
-    pageCount: log?.pageCount ?? Math.floor(fstatSync(database).size / pageSize),
-    page,
-  };
+  return { usable: pageSize - page(1).readUInt8(20), pageCount, page };
 }
 
 /** A frame counts if it has the header's salt, carries on its checksum, and is followed by a commit. */

@@ -1,6 +1,6 @@
 /** A table's or an index's pages. See "B-tree Pages" in https://sqlite.org/fileformat2.html. */
 import { readVarint, valuesIn, type Cursor, type Value } from './record';
-import type { Snapshot } from './snapshot';
+import { corrupt, type Snapshot } from './snapshot';
 
 /** What a tree is sorted by: a table's row id, or an index's columns and then the row id. */
 export type Key = Value[];
@@ -12,8 +12,6 @@ const FILE_HEADER_BYTES = 100;
 const [INDEX_INTERIOR, TABLE_INTERIOR, INDEX_LEAF, TABLE_LEAF] = [2, 5, 10, 13];
 /** As in SQLite. Only a loop is deeper. */
 const MAX_DEPTH = 20;
-
-const corrupt = (): Error => new Error('the database is corrupt');
 
 /** A bound is inclusive, and may be only the start of a key. */
 export class Tree {

@@ -126,3 +126,14 @@ test("a corrupt database is named, and hides no other agent's sessions", async (
   expect(JSON.parse(stdout)).toMatchObject([{ agent: 'claude' }]);
   expect(stderr).toMatch(/opencode\.db: the database is corrupt/);
 });
+
+test('an index that is out of order is an error, and is not read for ever', async () => {
+  const stored = await openDatabase(new Uint8Array(database));
+  stored.run(`DELETE FROM message; WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 300)
+    INSERT INTO message SELECT 'm' || i, '${STORED}', 1000 + i, 0, '{}' FROM n; VACUUM`);
+  const bytes = Buffer.from(stored.export());
+  // Each key is a session, two bytes of time and an id. These times now run backwards.
+  for (const { index } of bytes.toString('latin1').matchAll(new RegExp(String.raw`(?<=${STORED})..m\d`, 'gs')))
+    bytes.writeUInt16BE(3000 - bytes.readUInt16BE(index), index);
+  await expect(setUp(bytes).readId(STORED)).rejects.toThrow(/opencode\.db#\w+: it is corrupt/);
+});

@@ -84,6 +84,14 @@ test('pages that lead back to themselves are corrupt', async () => {
   expect(() => withSnapshot(path, (snapshot) => tablesIn(snapshot)('t').row([9]))).toThrow('corrupt');
 });
 
+test.each([
+  ['a cell outside its page', (bytes: Buffer) => bytes.fill(255, 512 + 8, 512 + 10)],
+  ['a long row whose last page is cut off', (bytes: Buffer) => bytes.subarray(0, -512)],
+])('%s is corrupt', async (_, damage) => {
+  const path = createDesk().sandbox.write('t.db', damage(Buffer.from(await bytesOf([['a'.repeat(2000), 1]], 512))));
+  expect(() => withSnapshot(path, (snapshot) => tablesIn(snapshot)('t').rows(['words']))).toThrow('corrupt');
+});
+
 test('a read loads only the pages that it needs', async () => {
   const path = createDesk().sandbox.write('t.db', await bytesOf([['one', 1]]));
   // Sparse, so it takes no room on disk.
