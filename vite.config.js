@@ -42,7 +42,10 @@ const node = () => ({
   plugins: [lightCommander, lightDecoder],
   define: { __CORE_HASH__: JSON.stringify(coreHash()) },
   ssr: { noExternal: true, target: 'node' },
+  // The list of licences misses the libraries that a package has bundled into itself.
+  publicDir: 'src/mcp/licenses',
   build: {
+    copyPublicDir: true,
     ssr: true,
     target: 'node20',
     minify: true,

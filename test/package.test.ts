@@ -29,6 +29,16 @@ test('the tarball holds only the CLI, installs offline, and hands off', async ()
   expect(JSON.parse((await relay('stats', '--json')).stdout)).toMatchObject({ successful: 1 });
 }, 90_000);
 
+test('the licences name each library that is bundled inside the MCP SDK', () => {
+  const sdk = join(repository, 'node_modules/@modelcontextprotocol/server/dist');
+  // Its validator for Cloudflare is left out of our build.
+  const files = readdirSync(sdk).filter((name) => name.endsWith('.mjs') && !name.startsWith('cfWorker'));
+  const code = files.map((name) => readFileSync(join(sdk, name), 'utf8')).join('');
+  const bundled = new Set(code.match(/(?<=#region .*\.pnpm\/)@?[^@]+/g));
+  const licences = readFileSync(join(repository, 'dist/MCP-SDK-LICENSES.md'), 'utf8');
+  expect(licences.match(/(?<=^## )\S+/gm).sort()).toEqual([...bundled].sort());
+});
+
 test('the .vsix is under 3 MB, and holds each file that its manifest names', () => {
   const vsix = join(repository, 'relay.vsix');
   expect(statSync(vsix).size).toBeLessThan(3_000_000);
