@@ -29,7 +29,10 @@ interface Pack {
   script?: Script;
 }
 
-/** A pack's file holds the length of its source, the source, and any compiled code. */
+/**
+ * A pack's file holds the length of its source, the source, and any compiled code. V8 crashes on damaged code and a
+ * checksum would cost more than the pack saves, so the file holds all that twice, and the halves are compared.
+ */
 const HEADER_BYTES = 4;
 /** A server is ended by a signal, and then has no exit to save at. */
 const SAVE_AFTER_MS = 10_000;
@@ -61,10 +64,11 @@ function load(file: string, within?: Pack): object {
 function openPack(file: string): Pack {
   const path = join(folder, `${command}.${basename(file)}.bin`);
   try {
-    const bytes = readFileSync(path);
+    const twice = readFileSync(path);
+    const bytes = twice.subarray(0, twice.length / 2);
     const end = HEADER_BYTES + bytes.readUInt32LE();
     const source = bytes.toString('utf16le', HEADER_BYTES, end);
-    if (!source.endsWith('})')) throw new RangeError('cut short');
+    if (!source || !bytes.equals(twice.subarray(bytes.length))) throw new RangeError('damaged');
     const cachedData = end < bytes.length ? bytes.subarray(end) : undefined;
     const script = new Script(source, { filename: file, cachedData });
     const pack = { path, source, script, wrappers: script.runInThisContext() as Pack['wrappers'] };
@@ -95,10 +99,11 @@ function save(): void {
     if (unsaved.size === 0 || !existsSync(cache)) return;
     if (mkdirSync(folder, { recursive: true, mode: 0o700 })) sweep(dirname(folder));
     for (const { path, source, script } of unsaved) {
-      const bytes = Buffer.alloc(HEADER_BYTES + source.length * 2);
-      bytes.writeUInt32LE(bytes.write(source, HEADER_BYTES, 'utf16le'));
+      const text = Buffer.alloc(HEADER_BYTES + source.length * 2);
+      text.writeUInt32LE(text.write(source, HEADER_BYTES, 'utf16le'));
+      const parts = script ? [text, script.createCachedData()] : [text];
       const draft = `${path}.${process.pid}`;
-      writeFileSync(draft, script ? Buffer.concat([bytes, script.createCachedData()]) : bytes, { mode: 0o600 });
+      writeFileSync(draft, Buffer.concat([...parts, ...parts]), { mode: 0o600 });
       renameSync(draft, path);
     }
     unsaved.clear();

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/core/system/config';
 import { cli, scene } from '../rig/scene.mjs';
@@ -89,6 +89,15 @@ test('the CLI starts as a program, leaves nothing behind for --help, and survive
   const compiled = readdirSync(state('cache/code'), { recursive: true }).filter((name) => name.endsWith('.bin'));
   expect(compiled).not.toEqual([]);
   expect(await brief()).toBe(first);
-  for (const name of compiled) write(state('cache/code', name), 'corrupt');
-  expect(await brief()).toBe(first);
+  const damages = [
+    (bytes) => bytes.fill(0, Math.floor(bytes.length * 0.4), Math.floor(bytes.length * 0.45)),
+    (bytes) => bytes.fill(0),
+    (bytes) => bytes.subarray(0, bytes.length / 2),
+    () => 'corrupt',
+  ];
+  for (const damage of damages) {
+    for (const file of compiled.map((name) => state('cache/code', name))) write(file, damage(readFileSync(file)));
+    // The second run compiles what the first saved again.
+    expect([await brief(), await brief()]).toEqual([first, first]);
+  }
 });
