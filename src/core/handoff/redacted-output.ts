@@ -2,7 +2,7 @@ import type { Output } from '../agents/agent';
 import { redact, type Scanner } from '../secrets/finding';
 
 /** Enough of what came before to know a line for part of a private key. */
-const CONTEXT_CHARACTERS = 8000;
+const CONTEXT_CHARACTERS = 16_384;
 /** Text with no line end is not held for ever. */
 const MAX_HELD_CHARACTERS = 2 ** 20;
 

@@ -39,7 +39,7 @@ function bodyAfter(text: string, from: number): SecretSpan | undefined {
     if (!body && (line.length < 16 || isPlaceholder(line))) break;
     if (line.length < FULL_LINE) {
       // What follows a key that was cut short may be ordinary text.
-      if (body && !line.includes('=') && !looksRandom(line) && !endsBlock(text, position)) break;
+      if (body && !line.includes('=') && !looksRandom(line) && !endsBlock(text, position, line)) break;
       if (line.length < 16) shortLines++;
     }
     body = { kind: 'private-key', start: body?.start ?? start, end: position };
@@ -47,8 +47,10 @@ function bodyAfter(text: string, from: number): SecretSpan | undefined {
   return body;
 }
 
-function endsBlock(text: string, position: number): boolean {
-  return text.startsWith('END ', position + (matchAt(LINE_BREAK, text, position)?.[0].length ?? 0));
+/** In a stream the end marker has yet to come, so a closing line that can be whole base64 counts too. */
+function endsBlock(text: string, position: number, line: string): boolean {
+  const next = position + (matchAt(LINE_BREAK, text, position)?.[0].length ?? 0);
+  return text.startsWith('END ', next) || (next === text.length && line.length % 4 === 0);
 }
 
 /** The lines before an end marker that `bodyAfter` did not reach. */
