@@ -55,7 +55,8 @@ export async function tidyUp(window, { task }, agents = []) {
   // Steps that a failed test left unused would answer the next one's requests.
   for (const { model } of agents) model.dropSteps();
   if (task.result?.state === 'fail') {
-    await window.screenshot(join(cache, 'failures', `${task.name.replace(/\W+/g, '-')}.png`));
+    const name = `${task.name.replace(/\W+/g, '-')}-${task.result.retryCount ?? 0}.png`;
+    await window.screenshot(join(cache, 'failures', name));
   }
   await window.page.keyboard.press('Escape');
   await window.runCommand('Clear All Notifications');

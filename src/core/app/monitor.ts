@@ -157,7 +157,8 @@ export class Monitor {
   }
 
   private lookUnasked(withGit: boolean): void {
-    this.enqueue(withGit).catch((error: unknown) => this.options.onError(error));
+    // Once it is closed, a folder that is gone is no fault.
+    this.enqueue(withGit).catch((error: unknown) => this.closed || this.options.onError(error));
   }
 
   /** One look at a time, since each resumes from the last one's digest. */

@@ -20,6 +20,7 @@ test(
     await build({
       configFile: false,
       logLevel: 'silent',
+      ssr: { noExternal: true },
       build: { ssr, outDir: join(stage.root, 'out'), rollupOptions: { output } },
     });
     function start(...args) {
