@@ -56,6 +56,11 @@ export async function tidyUp(window, { task }, agents = []) {
   for (const { model } of agents) model.dropSteps();
   if (task.result?.state === 'fail') {
     const name = `${task.name.replace(/\W+/g, '-')}-${task.result.retryCount ?? 0}.png`;
+    // A toast that has hidden itself may tell the cause.
+    await window.page
+      .locator('[id="status.notifications"]')
+      .click({ timeout: 2000 })
+      .catch(() => undefined);
     await window.screenshot(join(cache, 'failures', name));
   }
   await window.page.keyboard.press('Escape');
