@@ -1,13 +1,10 @@
-import { existsSync, readdirSync, type Dirent } from 'node:fs';
+import { readdirSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '../system/errors';
+import { isWorkingTree } from '../system/project';
 
 const MAX_DEPTH = 3;
 const NOT_OURS = /^(?:\..*|node_modules|vendor|third_party|venv|target|dist|build)$/;
-
-export function isRepository(dir: string): boolean {
-  return existsSync(join(dir, '.git'));
-}
 
 /** The git repositories below `dir`, in order of path. One inside another belongs to the outer. */
 export function nestedRepositories(dir: string, depth = MAX_DEPTH): string[] {
@@ -16,7 +13,7 @@ export function nestedRepositories(dir: string, depth = MAX_DEPTH): string[] {
     .filter((entry) => entry.isDirectory() && !NOT_OURS.test(entry.name))
     .map(({ name }) => join(dir, name))
     .sort()
-    .flatMap((folder) => (isRepository(folder) ? folder : nestedRepositories(folder, depth - 1)));
+    .flatMap((folder) => (isWorkingTree(folder) ? folder : nestedRepositories(folder, depth - 1)));
 }
 
 function entriesOf(dir: string): Dirent[] {

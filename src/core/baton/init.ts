@@ -6,9 +6,9 @@ import { redactData } from '../secrets/redact-data';
 import { RelayError } from '../system/errors';
 import { isFolder, listFolder } from '../system/files';
 import { asFields, asText } from '../system/json';
-import { ancestors, openProject, pathWithin } from '../system/project';
+import { isWorkingTree, ancestors, openProject, pathWithin } from '../system/project';
 import { keepHead } from '../system/text';
-import { isRepository, nestedRepositories } from './discover';
+import { nestedRepositories } from './discover';
 import { describeFolder, manifestsIn } from './project-context';
 import { register, reposIn } from './repos';
 import { findRoot, RELAY_FILE } from './root';
@@ -67,7 +67,7 @@ function refuseSecondBaton(folder: string): void {
 function repositoriesAt(top: string, tops: string[]): string[] {
   const nested = nestedRepositories(top);
   const gathers = nested.length > 0 || tops.some((other) => pathWithin(top, other));
-  return !gathers || (isRepository(top) && manifestsIn(top).length > 0) ? [top, ...nested] : nested;
+  return !gathers || (isWorkingTree(top) && manifestsIn(top).length > 0) ? [top, ...nested] : nested;
 }
 
 /** The home folder can be a git repository, of dotfiles, without being the project. */

@@ -2,8 +2,8 @@ import { basename, join, resolve } from 'node:path';
 import { RelayError } from '../system/errors';
 import { isFolder } from '../system/files';
 import { asFields } from '../system/json';
-import { pathWithin, workingTreeOf } from '../system/project';
-import { isRepository, nestedRepositories } from './discover';
+import { isWorkingTree, pathWithin, workingTreeOf } from '../system/project';
+import { nestedRepositories } from './discover';
 import { BATON_FOLDER } from './root';
 import { realPathInside } from './store/files';
 import { textIn, type Json, type JsonFile } from './store/json-file';
@@ -34,7 +34,7 @@ export function reposIn(root: string, file: JsonFile): Repo[] {
       throw file.fault(['repos', name, 'path'], `the path of "${name}" leads outside the workspace`);
     }
     // A clone of a single repository can have any folder name.
-    const lone = entries.length === 1 && path === name && isRepository(root) ? root : undefined;
+    const lone = entries.length === 1 && path === name && isWorkingTree(root) ? root : undefined;
     return repoOf(root, name, folderFor(root, path) ?? lone, entry);
   });
 }
@@ -121,7 +121,7 @@ function byName(repos: Repo[], name: string): Repo | undefined {
 function folderFor(root: string, path: string): string | undefined {
   const direct = realPathInside(root, path);
   if (direct === undefined) return undefined;
-  if (path === basename(root) && !isRepository(direct) && (isRepository(root) || !isFolder(direct))) return root;
+  if (path === basename(root) && !isWorkingTree(direct) && (isWorkingTree(root) || !isFolder(direct))) return root;
   return isFolder(direct) ? direct : nestedRepositories(root).find((dir) => basename(dir) === path);
 }
 

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseEnv } from 'node:util';
+import { isWorkingTree } from '../system/project';
 import { classifyName } from './names';
 import { hasRandomRun, looksGenerated } from './randomness';
 import { findByRules } from './rules';
@@ -59,7 +60,7 @@ export function isEnvFile(name: string): boolean {
 
 /** A repository's top folders, and the members of a monorepo. A full walk would be too slow for every run. */
 function withPackages(folder: string): string[] {
-  if (!existsSync(join(folder, '.git'))) return [folder];
+  if (!isWorkingTree(folder)) return [folder];
   const top = subfolders(folder);
   const members = top.filter((path) => WORKSPACES.test(basename(path))).flatMap(subfolders);
   return [folder, ...[...top, ...members].slice(0, MAX_PACKAGES)];

@@ -35,9 +35,7 @@ export function treeStatePath(host: Host, project: Project, ...parts: string[]):
 /** The same folder in the repository's main working tree. A project that is in no linked worktree is its own. */
 export function mainTreeOf(project: Project): Project {
   const root = project.inGit ? repositoryOwner(project.root) : project.root;
-  return existsSync(join(root, '.git'))
-    ? { ...project, root, dir: join(root, relative(project.root, project.dir)) }
-    : project;
+  return isWorkingTree(root) ? { ...project, root, dir: join(root, relative(project.root, project.dir)) } : project;
 }
 
 /** `dir` and each folder above it, nearest first. */
@@ -47,7 +45,14 @@ export function ancestors(dir: string): string[] {
 }
 
 export function workingTreeOf(dir: string): string | undefined {
-  return ancestors(dir).find((folder) => existsSync(join(folder, '.git')));
+  return ancestors(dir).find(isWorkingTree);
+}
+
+/** An empty `.git` is none. Codex's sandbox puts one in its folder and in /tmp for as long as a command runs. */
+export function isWorkingTree(folder: string): boolean {
+  const dotGit = join(folder, '.git');
+  const stats = existsSync(dotGit) ? statSync(dotGit, { throwIfNoEntry: false }) : undefined;
+  return stats?.isFile() ? stats.size > 0 : stats !== undefined && existsSync(join(dotGit, 'HEAD'));
 }
 
 /** The way from `folder` down to `path` with forward slashes: empty for the folder itself, undefined if outside it. */

@@ -87,5 +87,6 @@ test('passes over a folder named .env and a project that is gone', async () => {
 
 test("reads the env files of a repository's packages", async () => {
   for (const folder of ['.git', 'apps/api']) mkdirSync(join(project, folder), { recursive: true });
+  writeFileSync(join(project, '.git/HEAD'), 'ref: refs/heads/main\n');
   expect(await mention(scannerWith(`API_KEY=${value}`, 'apps/api/.env'), value)).not.toContain(value);
 });

@@ -1,10 +1,9 @@
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import type { Context } from '../../brief/context';
 import { gitIn, type Git } from '../../handoff/checkpoint/repository';
 import { messageOf, RelayError } from '../../system/errors';
 import { nameList, namesIn } from '../../system/git';
-import { openProject } from '../../system/project';
+import { isWorkingTree, openProject } from '../../system/project';
 import { isWritten, readJournal, restoreFiles, type Closing, type Journal } from '../store/journal';
 
 /** Finishes the journal's change or takes it back, and says which. Each step can be run twice. */
@@ -84,5 +83,5 @@ async function commitIn(context: Context, { stamp, heads }: Closing, dir: string
 
 /** Undefined for a repository that has gone. */
 function gitOf(context: Context, dir: string): Git | undefined {
-  return existsSync(join(dir, '.git')) ? gitIn({ ...context, project: openProject(dir) }) : undefined;
+  return isWorkingTree(dir) ? gitIn({ ...context, project: openProject(dir) }) : undefined;
 }
