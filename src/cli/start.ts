@@ -25,8 +25,9 @@ interface Pack {
   /** An object literal in parentheses, with a wrapper for each file. */
   source: string;
   wrappers: Partial<Record<string, Wrapper>>;
-  /** Unset once the source has grown past it. */
   script?: Script;
+  /** Members that the source lacks. */
+  added: string[];
 }
 
 /**
@@ -71,19 +72,18 @@ function openPack(file: string): Pack {
     if (!source || !bytes.equals(twice.subarray(bytes.length))) throw new RangeError('damaged');
     const cachedData = end < bytes.length ? bytes.subarray(end) : undefined;
     const script = new Script(source, { filename: file, cachedData });
-    const pack = { path, source, script, wrappers: script.runInThisContext() as Pack['wrappers'] };
+    const pack = { path, source, script, added: [], wrappers: script.runInThisContext() as Pack['wrappers'] };
     if (!cachedData || script.cachedDataRejected) saveLater(pack);
     return pack;
   } catch {
     // One that is missing or damaged is made again.
-    return { path, source: '({})', wrappers: {} };
+    return { path, source: '({})', added: [], wrappers: {} };
   }
 }
 
 function addTo(pack: Pack, file: string): Wrapper {
   const wrapper = `(function(exports,require,module,__filename,__dirname){${readFileSync(file, 'utf8')}\n})`;
-  pack.source = `${pack.source.slice(0, -2)}${JSON.stringify(basename(file))}:${wrapper},})`;
-  pack.script = undefined;
+  pack.added.push(`${JSON.stringify(basename(file))}:${wrapper},`);
   saveLater(pack);
   return new Script(wrapper, { filename: file }).runInThisContext() as Wrapper;
 }
@@ -98,10 +98,11 @@ function save(): void {
   try {
     if (unsaved.size === 0 || !existsSync(cache)) return;
     if (mkdirSync(folder, { recursive: true, mode: 0o700 })) sweep(dirname(folder));
-    for (const { path, source, script } of unsaved) {
+    for (const { path, source: old, script, added } of unsaved) {
+      const source = `${old.slice(0, -2)}${added.join('')}})`;
       const text = Buffer.alloc(HEADER_BYTES + source.length * 2);
       text.writeUInt32LE(text.write(source, HEADER_BYTES, 'utf16le'));
-      const parts = script ? [text, script.createCachedData()] : [text];
+      const parts = script && added.length === 0 ? [text, script.createCachedData()] : [text];
       const draft = `${path}.${process.pid}`;
       writeFileSync(draft, Buffer.concat([...parts, ...parts]), { mode: 0o600 });
       renameSync(draft, path);
