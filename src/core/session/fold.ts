@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Scanner } from '../secrets/finding';
 import { cacheEntry, type CacheEntry } from '../system/cache';
 import { messageOf, RelayError } from '../system/errors';
@@ -50,8 +49,6 @@ interface Saved<State> extends Progress<State> {
 }
 
 const EDGE_BYTES = 512;
-/** A long read lets the event loop turn, so that git's answers and the user's clicks do not wait for its end. */
-const CHUNKS_A_TURN = 32;
 
 /** Folds what the file has gained since the last call, or all of it when the saved state no longer fits. */
 export async function foldSession<State>(
@@ -109,10 +106,9 @@ async function foldLines<State>(
     const feed = new Feed(fold, progress.state, reading.scanner);
     const emit: Emit = (event, at) => feed.step(event, { turn: position.turn, at });
     const visit = (line: Line): void => reader.read(progress.reader, line, emit);
-    for (let chunks = 1; file.readChunk(position, visit); chunks++) {
+    while (file.readChunk(position, visit)) {
       reading.onProgress?.(position.offset / file.stats.size);
       if (feed.isHeavy()) await feed.seal();
-      if (chunks % CHUNKS_A_TURN === 0) await setImmediate();
     }
     reader.finish?.(progress.reader, path, emit);
     await feed.finish();
