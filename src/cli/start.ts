@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Script } from 'node:vm';
 
 /**
- * Loads the CLI from packs, which saves a quarter of a handoff. A pack is one script: a file that is imported on demand,
+ * Loads the CLI from packs, to spare it most of its compiling. A pack is one script: a file that is imported on demand,
  * with the files that it brings in. A first run saves its source, and the second adds V8's compiled code.
  *
  * Node 20 has no `enableCompileCache`, and the libraries for this load node:crypto, which costs most of the gain. This
