@@ -13,11 +13,10 @@ import { memberLabel } from '../../core/team/pair/agents';
 import { ledgerOf, viewedPlace, type Place, type TeamContext } from '../../core/team/place';
 import { changePolicy, grantsIn, parseChange, readPolicy } from '../../core/team/rules/policy';
 import { cancelTask } from '../../core/team/mail/post';
-import { recordFact } from '../../core/team/record';
 import { runReleaseGate } from '../../core/team/board/release-gate';
 import { sendMessage, sendTask } from '../../core/team/mail/send';
-import { readTeam } from '../../core/team/state';
 import { takeOver } from '../../core/team/mail/takeover';
+import { markRead } from '../../core/team/mail/unread';
 import { reviewChanges } from '../../core/team/workers/review';
 import { follow, type Following } from '../../views/follow';
 import { entryText } from '../../views/team/entry';
@@ -75,11 +74,7 @@ export function teamCalls(workspace: Workspace): TeamCalls {
       const { to, tasks, briefed } = await takeOver(await trusted(dir), from);
       return `Handed ${plural(tasks.length, 'task')} to ${memberLabel(to)}, with ${briefed ? 'a' : 'no'} brief.`;
     },
-    markMailRead(dir) {
-      const place = placeOf(dir);
-      const about = readTeam(place).inbox.flatMap(({ mail }) => (mail.to === HUMAN ? mail.id : []));
-      if (about.length > 0) recordFact(place, { type: 'receipt', by: HUMAN, about, state: 'read' });
-    },
+    markMailRead: (dir) => markRead(placeOf(dir)),
     async cancelTask(dir, id) {
       await cancelTask(await trusted(dir), id);
     },

@@ -1,4 +1,4 @@
-import { HUMAN } from '../../ledger/team-entries';
+import { HUMAN, type Mail } from '../../ledger/team-entries';
 import { RelayError } from '../../system/errors';
 import type { Unread } from '../inboxes';
 import { PAIR } from '../pair/agents';
@@ -26,6 +26,12 @@ export async function findUnread(
     if (found && !other) return found;
     throw new RelayError('usage', `${found ? 'More than one' : 'No'} unread message has an id that starts "${given}".`);
   });
+}
+
+/** Of the mail that waits for the user. */
+export function markRead(place: Place, isWanted: (mail: Mail) => boolean = () => true): void {
+  const about = readTeam(place).inbox.flatMap(({ mail }) => (mail.to === HUMAN && isWanted(mail) ? mail.id : []));
+  if (about.length > 0) recordFact(place, { type: 'receipt', by: HUMAN, about, state: 'read' });
 }
 
 /** Takes mail out of the inboxes, by the user's choice. It stays in the ledger. */
