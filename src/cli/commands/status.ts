@@ -2,7 +2,7 @@ import { labelOf } from '../../core/agents/registry';
 import { captureOrFail, type SessionChoice } from '../../core/brief/capture';
 import { snapshotOf, type Snapshot } from '../../core/brief/snapshot';
 import { readQuotas, type Quota } from '../../core/handoff/quota';
-import { plural, preview } from '../../core/system/text';
+import { capped, plural, preview } from '../../core/system/text';
 import { ago, span } from '../../protocol/time';
 import { EXIT, type Run } from '../invocation';
 import { localTime, paint, print, printJson } from '../output';
@@ -34,8 +34,7 @@ export const run: Run<SessionChoice> = async (flags) => {
 function describe(snapshot: Snapshot, quotas: Quota[], now: number): string {
   const { session, limit, fault, task, goal, git, errors } = snapshot;
   const line = (text: string): string => preview(text, 200);
-  const some = (items: string[]): string[] =>
-    items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), `and ${items.length - MAX_ITEMS} more`] : items;
+  const some = (items: string[]): string[] => capped(items, MAX_ITEMS);
   const active = session?.lastActivity ? `, last active ${localTime(session.lastActivity)}` : '';
   const blocks: [string, string[]][] = [
     ['Session', [`${labelOf(session?.agent ?? '')} ${line(session?.id ?? '')}: ${PHASES[snapshot.phase]}${active}`]],

@@ -1,4 +1,4 @@
-import { keepHead, oneLine } from '../system/text';
+import { preview } from '../system/text';
 import type { FaultKind, LimitKind, Place, SessionEvent, StopEvent } from './events';
 import type { Fold } from './fold';
 import { draft, type Passage } from './passage';
@@ -33,7 +33,7 @@ export interface Limit {
   model?: string;
 }
 
-export const shortLine = (text: string): string => keepHead(oneLine(text), 300);
+export const shortLine = (text: string): string => preview(text, 300);
 
 export const outlineFold: Fold<Outline> = {
   name: 'outlines',

@@ -1,7 +1,7 @@
 import type { Text, ToolTurn, Turn } from '../../session/digest/digest';
 import type { Outcome } from '../../session/events';
 import { statePath } from '../../system/host';
-import { keepEnds, keepHead, oneLine } from '../../system/text';
+import { keepEnds, preview } from '../../system/text';
 import { code, fenced, item, labelled, shrinking, type Item, type Material, type Section } from '../section';
 import { subjectOf } from '../snapshot';
 
@@ -32,7 +32,7 @@ function turnItem(material: Material, turn: Turn, score: number, alone: boolean)
   if (turn.role === 'tool') return toolItem(material, turn, score, alone);
   if (turn.role === 'agent') return spoken('- Agent:', turn, score);
   if (alone) return spoken('- User:', turn, score);
-  return item(score, `- User (turn ${turn.turn}): ${keepHead(oneLine(turn.text.text), 100)}`, turn.text);
+  return item(score, `- User (turn ${turn.turn}): ${preview(turn.text.text, 100)}`, turn.text);
 }
 
 function spoken(label: string, { text }: Text, score: number): Item {

@@ -1,5 +1,5 @@
 import { fingerprint } from '../../system/ids';
-import { cleanText, keepHead, oneLine } from '../../system/text';
+import { cleanText, preview } from '../../system/text';
 import { draft, type Passage } from '../passage';
 import { measureNovelty, startNovelty, type Novelty } from './novelty';
 import { isChoice, isNarration, isReason, isRetreat, isRoutine } from './wording';
@@ -113,7 +113,7 @@ function weigh(text: string, line: Span, novelty: number, turn: number): Note | 
     turn,
     kind: retreat ? 'dropped' : choice ? 'decision' : 'finding',
     weight,
-    text: draft(text, (redacted) => keepHead(oneLine(redacted), 600), range),
+    text: draft(text, (redacted) => preview(redacted, 600), range),
   };
 }
 

@@ -1,4 +1,4 @@
-import { keepHead, oneLine } from '../../system/text';
+import { preview } from '../../system/text';
 import type { SessionEvent, TodoStatus } from '../events';
 import { draft, type Passage } from '../passage';
 
@@ -14,7 +14,7 @@ export interface Todo {
 const MAX_VERSIONS = 4;
 const MAX_TODOS = 100;
 
-const todoLine = (text: string): string => keepHead(oneLine(text), 400);
+const todoLine = (text: string): string => preview(text, 400);
 
 export function updateTodos(
   history: TodoHistory,
