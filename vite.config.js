@@ -32,6 +32,16 @@ const lightDecoder = {
   },
 };
 
+/** Rolldown shares a name between chunks through a getter, which V8 then calls at each use. A function needs none. */
+const plainExports = {
+  name: 'plain-exports',
+  renderChunk(code) {
+    const functions = new Set(code.match(/(?<=^(?:async )?function\*? )\w+/gm));
+    const getters = /^Object\.defineProperty\(exports, ("[^"]+"), \{[^{}]+\{\s+return (\w+);\s+\}\s+\}\);/gm;
+    return code.replace(getters, (getter, key, name) => (functions.has(name) ? `exports[${key}] = ${name};` : getter));
+  },
+};
+
 const entries = {
   cli: 'src/cli/start.ts',
   commands: 'src/cli/main.ts',
@@ -39,7 +49,7 @@ const entries = {
 };
 
 const node = () => ({
-  plugins: [lightCommander, lightDecoder],
+  plugins: [lightCommander, lightDecoder, plainExports],
   define: { __CORE_HASH__: JSON.stringify(coreHash()) },
   ssr: { noExternal: true, target: 'node' },
   // The list of licences misses the libraries that a package has bundled into itself.

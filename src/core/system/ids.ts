@@ -1,5 +1,7 @@
 // Neither function guards anything, and loading node:crypto would cost a tenth of a CLI run.
 
+const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz';
+
 /** A 64-bit fingerprint made of two FNV-1a lanes. Project ids come from it, so its output must never change. */
 export function fingerprint(text: string): string {
   let low = 0x811c9dc5;
@@ -17,9 +19,9 @@ export function randomId(): string {
   return (base36(Math.floor(Math.random() * 36 ** 7)) + base36(Math.floor(Math.random() * 36 ** 7))).slice(0, 10);
 }
 
-/** In two halves, since `toString` is several times slower past 31 bits. */
+/** Seven digits. `toString(36)` is several times slower. */
 function base36(value: number): string {
-  return (
-    Math.floor(value / 36 ** 4).toString(36) + (((value % 36 ** 4) | 0) + 36 ** 4).toString(36).slice(1)
-  ).padStart(7, '0');
+  let digits = '';
+  for (let left = value; digits.length < 7; left = Math.floor(left / 36)) digits = DIGITS.charAt(left % 36) + digits;
+  return digits;
 }

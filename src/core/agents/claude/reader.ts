@@ -8,8 +8,8 @@ import { startBranches, takePrompt, type Branches } from './branches';
 import { readStop } from './limits';
 import { readAttachment, readUserText, textOf } from './messages';
 import { isNews, readQueueOperation, startQueue, type Queue } from './queue';
-import { headOf, isOneSuccess, skimReply } from './skim';
-import { readCall, readResult, successfulResult, type AwaitedCall } from './tools';
+import { skimRecord, type Reply } from './skim';
+import { readCall, readResult, successfulResult, type AwaitedCall, type Origin } from './tools';
 
 interface State {
   branches: Branches;
@@ -40,16 +40,26 @@ export const claudeReader: LineReader<State> = {
     isSubagent: basename(path).startsWith('agent-') || undefined,
   }),
   read(state, line, emit): void {
-    const head = headOf(line);
-    const { type, callId } = head;
-    if (type !== undefined && !READ_TYPES.has(type)) return;
-    // Tool results are most of a file. One that only says "done" is not parsed unless its output is asked for.
-    if (callId !== undefined && !state.awaited.some(({ id }) => id === callId) && isOneSuccess(line, head))
-      return emit(successfulResult(callId, line));
-    const record = skimReply(line, head) ?? line.parse();
+    const skim = skimRecord(line);
+    if (typeof skim === 'string') {
+      if (!READ_TYPES.has(skim)) return;
+    } else if (skim?.kind === 'reply') {
+      return readReply(state, skim, emit);
+    } else if (skim && !state.awaited.some(({ id }) => id === skim.callId)) {
+      // Tool results are most of a file. One that only says "done" is not parsed unless its output is asked for.
+      return emit(successfulResult(skim.callId, line));
+    }
+    const record = line.parse();
     if (record) readRecord(state, record, line, emit);
   },
 };
+
+function readReply(state: State, { id, at, cwd, content }: Reply, emit: Emit): void {
+  state.isSubagent ??= false;
+  state.branches.linked = true;
+  state.branches.lastReply = id;
+  readBlocks(state, content, { at, cwd, bySubagent: false }, emit);
+}
 
 function readRecord(state: State, record: Fields, line: Line, emitAt: Emit): void {
   const at = asText(record.timestamp);
@@ -89,18 +99,21 @@ function readAssistant(state: State, record: Fields, bySubagent: boolean, emit: 
     if (model === '<synthetic>') return;
     if (typeof content === 'string') return emit({ kind: 'reply', text: content });
   }
-  for (const block of asList(content).map(asFields)) {
-    if (block.type === 'tool_use') readCall(state.awaited, block, { cwd: asText(record.cwd), bySubagent }, emit);
-    else if (!bySubagent) emit({ kind: 'reply', text: asText(block.text)?.trim() ?? '' });
+  readBlocks(state, content, { at: undefined, cwd: asText(record.cwd), bySubagent }, emit);
+}
+
+function readBlocks(state: State, content: unknown, origin: Origin, emit: Emit): void {
+  for (const item of asList(content)) {
+    const block = asFields(item);
+    if (block.type === 'tool_use') readCall(state.awaited, block, origin, emit);
+    else if (!origin.bySubagent) emit({ kind: 'reply', text: asText(block.text)?.trim() ?? '' }, origin.at);
   }
 }
 
 function readUser(state: State, record: Fields, line: Line, bySubagent: boolean, emit: Emit): void {
   const { content } = asFields(record.message);
-  const results = asList(content)
-    .map(asFields)
-    .filter(({ type }) => type === 'tool_result');
-  for (const block of results) readResult(state.awaited, block, record, line, emit);
+  const results = asList(content).filter((block) => asFields(block).type === 'tool_result');
+  for (const block of results) readResult(state.awaited, asFields(block), record, line, emit);
   if (results.length > 0 || bySubagent) return;
 
   const events = readUserText(record, textOf(content));

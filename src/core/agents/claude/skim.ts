@@ -1,54 +1,63 @@
 import type { Line } from '../../session/lines';
-import { isClosed, PLAIN_FIELDS } from '../../session/skim';
-import { parseJson, type Fields } from '../../system/json';
+import { isClosed, matchFrom, PLAIN_FIELDS } from '../../session/skim';
+import { parseJson } from '../../system/json';
 
-export interface Head {
-  length: number;
-  /** Absent unless only plain values come before it. */
-  type?: string;
-  /** The call that it answers, if it is a tool result. */
-  callId?: string;
-  /** All of a short line, and the first bytes of a longer one. */
-  text: string;
+/** A real model's reply in the main conversation, without the usage figures and ids that are most of its record. */
+export interface Reply {
+  kind: 'reply';
+  id?: string;
+  at?: string;
+  cwd?: string;
+  content: unknown;
+}
+
+/** A record that holds one tool result, which did not fail. */
+interface Success {
+  kind: 'success';
+  callId: string;
 }
 
 const HEAD_BYTES = 640;
 /** Decoding this much costs less than a second call would. */
 const SHORT_BYTES = 2048;
-const HEAD = new RegExp(
-  String.raw`^\{${PLAIN_FIELDS}"type":"([\w-]+)"(?:,"message":\{"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)")?`,
-);
-/** A head is not decoded, so its folder must be ASCII. `<synthetic>` is no real model. */
-const REPLY_HEAD =
-  /^\{"parentUuid":"[^"]+","isSidechain":false,(?:"userType":"\w+","cwd":"([ !#-[\]-~]*)",(?:"\w+":"[^"]*",)*?)?"message":\{(?:"\w+":"[^"<]+",)*?"role":"assistant",(?:"model":"[^"<]+",)?"content":(?=\[)/;
-const CONTENT_END = /\],"stop_reason":/;
-const REPLY_TAIL =
-  /"uuid":"([\w-]+)","timestamp":"([\w:.-]+)"(?:,"\w+":"[\w.-]*")*?(?:,"cwd":"([^"\\]*)"(?:,"\w+":"[^"\\]*")*)?\}\r?$/;
 /** A longer reply is mostly content, and the values cut from it would keep all of it in memory. */
 const MAX_REPLY_BYTES = 8192;
+
+const TYPE = new RegExp(String.raw`^\{${PLAIN_FIELDS}"type":"([\w-]+)"`);
+/** Each is tried at a record's first inner brace. `<synthetic>` is no real model. */
+const RESULT =
+  /(?<="type":"user","message":)\{"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)"/y;
+const REPLY = /(?<=,"message":)\{(?:"\w+":"[^"<]+",)*?"role":"assistant",(?:"model":"[^"<]+",)?"content":(?=\[)/y;
+/** A head may not be decoded, so its folder must be ASCII. */
+const MAIN_LINE = /^\{"parentUuid":"[^"]+","isSidechain":false,(?:"userType":"\w+","cwd":"([ !#-[\]-~]*)",)?/;
+const CONTENT_END = /\],"stop_reason":/g;
+const REPLY_TAIL =
+  /"uuid":"([\w-]+)","timestamp":"([\w:.-]+)"(?:,"\w+":"[\w.-]*")*?(?:,"cwd":"([^"\\]*)"(?:,"\w+":"[^"\\]*")*)?\}\r?$/g;
 const ERROR_FLAG = Buffer.from('_error":true');
 const RESULT_KEY = Buffer.from('_use_id":');
 
-export function headOf(line: Line): Head {
-  const text = line.length <= SHORT_BYTES ? line.text() : line.head(HEAD_BYTES);
-  const match = HEAD.exec(text);
-  return { length: match?.[0].length ?? 0, type: match?.[1], callId: match?.[2], text };
+/** What can be told without parsing: one of the two commonest records, or else the type if it comes early. */
+export function skimRecord(line: Line): Reply | Success | string | undefined {
+  const head = line.length <= SHORT_BYTES ? line.text() : line.head(HEAD_BYTES);
+  const brace = head.indexOf('{', 1);
+  const callId = matchFrom(RESULT, head, brace)?.[1];
+  if (callId !== undefined) return isOneSuccess(line, RESULT.lastIndex) ? { kind: 'success', callId } : undefined;
+  return matchFrom(REPLY, head, brace) ? skimReply(line, head, REPLY.lastIndex) : TYPE.exec(head)?.[1];
 }
 
-/** Whether a whole line holds one result, which did not fail. */
-export function isOneSuccess(line: Line, head: Head): boolean {
+function isOneSuccess(line: Line, from: number): boolean {
   const bytes = line.bytes();
-  return isClosed(bytes) && !bytes.includes(ERROR_FLAG, head.length) && !bytes.includes(RESULT_KEY, head.length);
+  return isClosed(bytes) && !bytes.includes(ERROR_FLAG, from) && !bytes.includes(RESULT_KEY, from);
 }
 
-/** A real model's reply in the main conversation, without the usage figures and ids that are most of its record. */
-export function skimReply(line: Line, { type = 'assistant', text }: Head): Fields | undefined {
-  const head = type === 'assistant' && line.length <= MAX_REPLY_BYTES ? REPLY_HEAD.exec(text) : null;
-  if (!head) return undefined;
-  const json = line.length <= SHORT_BYTES ? text.slice(head[0].length) : line.text(head[0].length);
-  const end = json.search(CONTENT_END);
-  const tail = end < 0 || json.includes('ApiError', end) ? null : REPLY_TAIL.exec(json.slice(end));
-  const cwd = head[1] ?? tail?.[3];
+function skimReply(line: Line, head: string, start: number): Reply | undefined {
+  const opening = line.length <= MAX_REPLY_BYTES ? MAIN_LINE.exec(head) : null;
+  if (!opening) return undefined;
+  const json = line.length <= SHORT_BYTES ? head.slice(start) : line.text(start);
+  const end = matchFrom(CONTENT_END, json, 0)?.index;
+  if (end === undefined || json.includes('ApiError', end)) return undefined;
+  const tail = matchFrom(REPLY_TAIL, json, end);
+  const cwd = opening[1] ?? tail?.[3];
   const content = tail && cwd && parseJson(json.slice(0, end + 1));
-  return content ? { type, parentUuid: '', message: { content }, uuid: tail[1], timestamp: tail[2], cwd } : undefined;
+  return content ? { kind: 'reply', id: tail[1], at: tail[2], cwd, content } : undefined;
 }

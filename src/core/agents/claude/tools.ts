@@ -10,32 +10,34 @@ export interface AwaitedCall {
   tool: string;
 }
 
+/** Of the record that holds a call. */
+export interface Origin {
+  at?: string;
+  cwd?: string;
+  bySubagent: boolean;
+}
+
 const AWAITED_TOOLS = new Set(['TaskCreate', 'AskUserQuestion', 'ExitPlanMode', 'Agent', 'Task']);
 const MAX_AWAITED = 50;
 const PLAN_FILE = /[/\\]\.claude[/\\]plans[/\\]/;
 
-export function readCall(
-  awaited: AwaitedCall[],
-  block: Fields,
-  { cwd, bySubagent }: { cwd?: string; bySubagent: boolean },
-  emit: Emit,
-): void {
+export function readCall(awaited: AwaitedCall[], block: Fields, { at, cwd, bySubagent }: Origin, emit: Emit): void {
   const id = asText(block.id) ?? '';
   const tool = asText(block.name) ?? 'tool';
   const input = asFields(block.input);
-  emit({ kind: 'call', id, tool, action: actionOf(tool, input, cwd), bySubagent: bySubagent || undefined });
+  emit({ kind: 'call', id, tool, action: actionOf(tool, input, cwd), bySubagent: bySubagent || undefined }, at);
   if (bySubagent) return;
   if (AWAITED_TOOLS.has(tool) && awaited.push({ id, tool }) > MAX_AWAITED) awaited.shift();
-  if (tool === 'ExitPlanMode' && typeof input.plan === 'string') emit({ kind: 'plan', text: input.plan });
+  if (tool === 'ExitPlanMode' && typeof input.plan === 'string') emit({ kind: 'plan', text: input.plan }, at);
   if (tool === 'TodoWrite' && Array.isArray(input.todos)) {
     const items = input.todos
       .map(asFields)
       .map((todo) => ({ text: asText(todo.content) ?? '', status: todoStatus(todo.status) }));
-    emit({ kind: 'todos', items });
+    emit({ kind: 'todos', items }, at);
   }
   if (tool === 'TaskUpdate') {
     const status = input.status === undefined || input.status === 'deleted' ? input.status : todoStatus(input.status);
-    emit({ kind: 'todo', id: String(input.taskId), text: asText(input.subject), status });
+    emit({ kind: 'todo', id: String(input.taskId), text: asText(input.subject), status }, at);
   }
 }
 

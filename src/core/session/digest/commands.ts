@@ -6,6 +6,8 @@ import { splitCommand, type Step } from './shell';
 export interface CommandFacts {
   /** A check is a test, build or lint. A look only reads, so its exit code says nothing about the work. */
   role: 'check' | 'look' | 'other';
+  /** The steps' own keys, joined. */
+  key: string;
   /** For each step that matters: its own key, then the keys of wider runs that include it. */
   steps: string[][];
   exitHidden: boolean;
@@ -89,10 +91,9 @@ function describe(command: string, startDir: string): Command {
     else others.push([fingerprint(familyOf(words))]);
   }
   const role = checks.length > 0 ? 'check' : others.length > 0 ? 'other' : 'look';
-  return {
-    facts: { role, steps: (checks.length > 0 ? checks : others).slice(0, 8), exitHidden, undoes, tests },
-    writes,
-  };
+  const steps = (checks.length > 0 ? checks : others).slice(0, 8);
+  const key = steps.map(([own]) => own).join(' ');
+  return { facts: { role, key, steps, exitHidden, undoes, tests }, writes };
 }
 
 function aroundProgram(all: string[]): { before: string[]; words: string[] } {

@@ -97,7 +97,7 @@ function step(digest: Digest, event: SessionEvent, place: Place): void {
       if (!event.text) return;
       addReply(digest.notes, event.text, turn);
       digest.openQuestion = questionIn(event.text);
-      digest.recent.push({ role: 'agent', ...longText(event.text, turn, 3000) });
+      digest.recent.push(spoken('agent', event.text, turn));
       return;
     case 'call':
       return beginCall(digest, event, place);
@@ -132,6 +132,10 @@ function longText(text: string, turn: number, limit: number, tidy = (whole: stri
   return { turn, text: draft(text, (whole) => keepEnds(tidy(whole).trim(), limit, pasteGap(turn))) };
 }
 
+function spoken(role: 'user' | 'agent', text: string, turn: number): Turn {
+  return { role, turn, text: longText(text, turn, 3000).text };
+}
+
 /** A summary quotes source at length, which is on disk and may since have changed. */
 function withoutCode(summary: string): string {
   return summary.replace(/^ {0,12}```\w+\n[^]*?(?:```\n?|(?![^]))/gm, '');
@@ -148,10 +152,15 @@ function hear(digest: Digest, prompt: { text: string; midTurn?: boolean }, turn:
     return;
   }
   const limited = digest.outline.limit !== undefined;
-  addMessage(digest.words, { ...prompt, limited }, turn, prompt.midTurn ? undefined : digest.openQuestion);
+  addMessage(
+    digest.words,
+    { text: prompt.text, midTurn: prompt.midTurn, limited },
+    turn,
+    prompt.midTurn ? undefined : digest.openQuestion,
+  );
   digest.openQuestion = undefined;
   for (const failure of digest.runs.failures) failure.requestsSince++;
-  digest.recent.push({ role: 'user', ...longText(prompt.text, turn, 3000) });
+  digest.recent.push(spoken('user', prompt.text, turn));
 }
 
 function beginCall(digest: Digest, event: CallEvent, place: Place): void {
@@ -162,9 +171,9 @@ function beginCall(digest: Digest, event: CallEvent, place: Place): void {
     ? command.undoes && Object.keys(digest.work.files).length > 0
     : undoesAnEdit(digest, event.action);
   call.announcedAt = digest.notes.openTurn;
-  followReply(digest.notes, undoes ? 'undo' : writes.length > 0 ? 'edit' : 'other');
+  followReply(digest.notes, undoes ? 'undo' : writes ? 'edit' : 'other');
   digest.openQuestion = undefined;
-  const looks = command?.role === 'look' && writes.length === 0;
+  const looks = command?.role === 'look' && !writes;
   digest.recent.push({
     role: 'tool',
     id,
@@ -173,6 +182,8 @@ function beginCall(digest: Digest, event: CallEvent, place: Place): void {
     tool,
     subject,
     check: command?.role === 'check',
+    outcome: undefined,
+    output: undefined,
   });
 }
 
@@ -200,14 +211,7 @@ function endCall(digest: Digest, result: ResultEvent, turn: number): void {
   if (call.bySubagent) return;
   let { outcome } = result;
   if (call.background && outcome === 'ok') outcome = 'unknown';
-  else if (call.command) {
-    outcome = addRun(
-      digest.runs,
-      { turn: call.turn, at: call.at, command: call.subject, tests: call.command.tests },
-      call.command,
-      result,
-    );
-  }
+  else if (call.command) outcome = addRun(digest.runs, call, call.command, result);
   if (outcome === 'rejected') {
     addRejection(digest.words, turn, call);
     dropReply(digest.notes, call.announcedAt);

@@ -2,6 +2,7 @@ import type { Outcome, ResultEvent } from '../events';
 import { draft, type Passage } from '../passage';
 import type { CommandFacts } from './commands';
 import { errorLines, showsFailure } from './error-lines';
+import type { Call } from './work';
 
 /** How each command last ended. */
 export interface Runs {
@@ -36,19 +37,23 @@ const MAX_PASSES = 6;
 const MAX_ERROR_CHARACTERS = 2400;
 
 /** Returns the outcome as the output shows it, which a pipe can make differ from the exit code. */
-export function addRun(runs: Runs, run: Omit<Run, 'key'>, facts: CommandFacts, result: ResultEvent): Outcome {
+export function addRun(
+  runs: Runs,
+  { turn, at, subject: command }: Call,
+  facts: CommandFacts,
+  result: ResultEvent,
+): Outcome {
   if (facts.role === 'look') return result.outcome;
-  if (facts.role === 'other' && result.outcome !== 'rejected') runs.lastDeed = run.turn;
+  if (facts.role === 'other' && result.outcome !== 'rejected') runs.lastDeed = turn;
   const outcome = trueOutcome(facts, result);
-  const ownKeys = facts.steps.map(([own = '']) => own);
-  const key = ownKeys.join(' ');
+  const { key, tests } = facts;
   for (const failure of runs.failures) failure.commandsSince++;
   if (outcome !== 'ok' && outcome !== 'failed') return outcome;
 
   runs.passes = runs.passes.filter((pass) => pass.key !== key);
   if (outcome === 'ok') {
-    for (const failure of runs.failures) prove(failure, ownKeys, run.turn);
-    if (facts.role === 'check') runs.passes = [...runs.passes.slice(1 - MAX_PASSES), { key, ...run }];
+    for (const failure of runs.failures) prove(failure, key, turn);
+    if (facts.role === 'check') runs.passes = [...runs.passes.slice(1 - MAX_PASSES), { key, turn, at, command, tests }];
     return outcome;
   }
   runs.failures = runs.failures.filter((failure) => failure.key !== key);
@@ -63,13 +68,17 @@ export function addRun(runs: Runs, run: Omit<Run, 'key'>, facts: CommandFacts, r
   }
   runs.failures.push({
     key,
-    ...run,
+    turn,
+    at,
+    command,
+    tests,
     output: draft(
       () => result.output(),
       (output) => errorLines(output, MAX_ERROR_CHARACTERS),
     ),
     check: facts.role === 'check',
     unproven: facts.steps,
+    cleared: undefined,
     commandsSince: 0,
     requestsSince: 0,
   });
@@ -98,7 +107,7 @@ function trueOutcome({ exitHidden }: CommandFacts, result: ResultEvent): Outcome
   return result.outcome === 'failed' && /^(?:Exit code \d+)?\s*$/.test(output) ? 'unknown' : result.outcome;
 }
 
-function prove(failure: Failure, passed: string[], turn: number): void {
+function prove(failure: Failure, passed: string, turn: number): void {
   if (failure.cleared) return;
   const unproven = failure.unproven.filter((keys) => !keys.some((key) => passed.includes(key)));
   if (unproven.length === 0) failure.cleared = { turn, unproven: failure.unproven };

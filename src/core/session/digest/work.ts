@@ -18,10 +18,15 @@ export interface Call extends Place {
   subject: Passage;
   command?: CommandFacts;
   background?: boolean;
-  writes: { key: string; path: Passage }[];
+  writes?: Write[];
   bySubagent?: boolean;
   /** The turn of the reply that led up to it. */
   announcedAt?: number;
+}
+
+interface Write {
+  key: string;
+  path: Passage;
 }
 
 export interface FileChange extends Place {
@@ -35,6 +40,7 @@ export interface FileChange extends Place {
 
 const MAX_PENDING = 50;
 const MAX_FILES = 400;
+const MAX_WRITES = 100;
 
 const subjectLine = (text: string): string => keepEnds(oneLine(text), 300);
 const pathLine = (text: string): string => keepEnds(text.replaceAll('\n', ' '), 1000);
@@ -58,7 +64,7 @@ export const subagentFold: Fold<Work> = {
 
 export function startCall(work: Work, { id, tool, action, bySubagent }: CallEvent, { turn, at }: Place): Call {
   const command = action.type === 'command' ? describeCommand(action.command, action.cwd) : undefined;
-  const paths = action.type === 'edit' ? action.paths : (command?.writes ?? []);
+  const paths = action.type === 'edit' ? action.paths : command?.writes;
   const call: Call = {
     id,
     turn,
@@ -68,26 +74,40 @@ export function startCall(work: Work, { id, tool, action, bySubagent }: CallEven
     subject: draft(subjectOf(action), subjectLine),
     command: command?.facts,
     background: action.type === 'command' ? action.background : undefined,
-    writes: paths.slice(0, 100).map((path) => ({ key: `f${fingerprint(path)}`, path: draft(path, pathLine) })),
+    writes: paths?.length ? writesTo(paths) : undefined,
     bySubagent,
+    announcedAt: undefined,
   };
   if (work.pending.push(call) > MAX_PENDING) work.pending.shift();
   return call;
 }
 
+function writesTo(paths: string[]): Write[] {
+  const writes: Write[] = [];
+  for (const path of paths.slice(0, MAX_WRITES))
+    writes.push({ key: `f${fingerprint(path)}`, path: draft(path, pathLine) });
+  return writes;
+}
+
 export function takeCall(work: Work, id: string): Call | undefined {
   const index = work.pending.findIndex((call) => call.id === id);
+  if (index === work.pending.length - 1) return work.pending.pop();
   return index < 0 ? undefined : work.pending.splice(index, 1)[0];
 }
 
 export function recordWrites(work: Work, { writes, turn, at, type, bySubagent }: Call, outcome: Outcome): void {
   const failedEdit = outcome === 'failed' && type === 'edit' && !bySubagent;
-  if (outcome !== 'ok' && !failedEdit) return;
+  if (!writes || (outcome !== 'ok' && !failedEdit)) return;
   const by = bySubagent ? 'subagent' : type === 'edit' ? 'tool' : 'shell';
   for (const { key, path } of writes) {
-    const file = work.files[key] ?? addFile(work, key, { path, firstTurn: turn, turn, edits: 0, by });
+    const file =
+      work.files[key] ??
+      addFile(work, key, { path, firstTurn: turn, turn, at: undefined, edits: 0, by, failedAt: undefined });
     file.failedAt = failedEdit ? turn : undefined;
-    if (!failedEdit) Object.assign(file, { turn, at, edits: file.edits + 1 });
+    if (failedEdit) continue;
+    file.turn = turn;
+    file.at = at;
+    file.edits++;
   }
 }
 
