@@ -22,16 +22,6 @@ interface State {
   hasCustomTitle?: boolean;
 }
 
-const READ_TYPES = new Set([
-  'user',
-  'assistant',
-  'system',
-  'attachment',
-  'queue-operation',
-  'custom-title',
-  'ai-title',
-]);
-
 export const claudeReader: LineReader<State> = {
   start: (path) => ({
     branches: startBranches(),
@@ -41,14 +31,10 @@ export const claudeReader: LineReader<State> = {
   }),
   read(state, line, emit): void {
     const skim = skimRecord(line);
-    if (typeof skim === 'string') {
-      if (!READ_TYPES.has(skim)) return;
-    } else if (skim?.kind === 'reply') {
-      return readReply(state, skim, emit);
-    } else if (skim && !state.awaited.some(({ id }) => id === skim.callId)) {
-      // Tool results are most of a file. One that only says "done" is not parsed unless its output is asked for.
-      return emit(successfulResult(skim.callId, line));
-    }
+    if (skim === 'unread') return;
+    if (skim?.kind === 'reply') return readReply(state, skim, emit);
+    // Tool results are most of a file. One that only says "done" is not parsed unless its output is asked for.
+    if (skim && !state.awaited.some(({ id }) => id === skim.callId)) return emit(successfulResult(skim.callId, line));
     const record = line.parse();
     if (record) readRecord(state, record, line, emit);
   },

@@ -95,13 +95,13 @@ function describe(tools: Tools, item: Fields): Pick<CallEvent, 'tool' | 'action'
   return { tool: textsIn([item.server, item.tool]).join('.'), action: otherAction(asFields(item.arguments)) };
 }
 
-function begin(tools: Tools, event: Omit<CallEvent, 'kind'>, emit: Emit): Call {
-  const call = { id: event.id };
+function begin(tools: Tools, { id, tool, action, unattended }: Omit<CallEvent, 'kind'>, emit: Emit): Call {
+  const call = { id, done: false };
   if (tools.calls.push(call) > MAX_CALLS) {
     const oldestDone = tools.calls.findIndex(({ done }) => done);
     tools.calls.splice(Math.max(0, oldestDone), 1);
   }
-  emit({ kind: 'call', ...event });
+  emit({ kind: 'call', id, tool, action, unattended });
   return call;
 }
 

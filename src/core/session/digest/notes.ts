@@ -26,7 +26,7 @@ export interface Note {
 
 export const WORTH_TELLING = 3.5;
 
-const WEIGHT = { novelty: 3, choice: 2, reason: 1.5, retreat: 3, edit: 1.5, undo: 3, listItem: -1 };
+const WEIGHT = { novelty: 3, finding: 0, decision: 2, dropped: 3, reason: 1.5, edit: 1.5, undo: 3, listItem: -1 };
 const MAX_NOTES = 60;
 const MAX_PER_REPLY = 3;
 const MAX_LINE = 2000;
@@ -41,12 +41,14 @@ export function addReply(notes: Notes, reply: string, turn: number): void {
   const found: Note[] = [];
   for (const line of proseLines(text)) {
     const novelty = measureNovelty(notes.novelty, text, line.from, line.to);
-    const note = weigh(text, line, novelty, turn);
-    if (note && !notes.items.some(({ key }) => key === note.key)) found.push(note);
+    const note = weigh(text, line, novelty, turn, found[MAX_PER_REPLY - 1]?.weight ?? 0);
+    if (!note || notes.items.some(({ key }) => key === note.key)) continue;
+    found.push(note);
+    found.sort((a, b) => b.weight - a.weight);
   }
   notes.openTurn = found.length > 0 ? turn : undefined;
   if (found.length === 0) return;
-  for (const note of found.toSorted((a, b) => b.weight - a.weight).slice(0, MAX_PER_REPLY)) {
+  for (const note of found.slice(0, MAX_PER_REPLY)) {
     // Room is made first, so that a new note lives to see what follows it.
     if (notes.items.length >= MAX_NOTES) {
       const weakest = notes.items.reduce((least, item) => (item.weight < least.weight ? item : least));
@@ -94,27 +96,28 @@ function proseLines(text: string): Span[] {
   return lines;
 }
 
-function weigh(text: string, line: Span, novelty: number, turn: number): Note | undefined {
+/** Nothing for a line that weighs no more than `floor`. Its wording is judged first, since that rules out the most. */
+function weigh(text: string, line: Span, novelty: number, turn: number, floor: number): Note | undefined {
   const whole = text.slice(line.from, line.to);
-  if (novelty < 0.3 && !isChoice(whole) && !isRetreat(whole)) return undefined;
-  const range = withoutNarration(whole, line.from);
+  let kind = kindOf(whole);
+  if (novelty < 0.3 && kind === 'finding') return undefined;
+  const base = WEIGHT.novelty * Math.min(1, novelty / 0.7) + (line.listItem ? WEIGHT.listItem : 0);
+  const weightOf = (words: string): number => base + WEIGHT[kind] + (isReason(words) ? WEIGHT.reason : 0);
+  const counts = (weight: number): boolean => weight > floor && weight + WEIGHT.edit >= WORTH_TELLING;
+  let weight = weightOf(whole);
+  const range = counts(weight) ? withoutNarration(whole, line.from) : undefined;
   if (!range || range[1] - range[0] < MIN_LINE) return undefined;
   const kept = text.slice(...range);
-  const [choice, reason, retreat] = [isChoice(kept), isReason(kept), isRetreat(kept)];
-  if (!choice && !retreat && isRoutine(kept)) return undefined;
-  const weight =
-    WEIGHT.novelty * Math.min(1, novelty / 0.7) +
-    (retreat ? WEIGHT.retreat : choice ? WEIGHT.choice : 0) +
-    (reason ? WEIGHT.reason : 0) +
-    (line.listItem ? WEIGHT.listItem : 0);
-  if (weight + WEIGHT.edit < WORTH_TELLING) return undefined;
-  return {
-    key: fingerprint(kept),
-    turn,
-    kind: retreat ? 'dropped' : choice ? 'decision' : 'finding',
-    weight,
-    text: draft(text, (redacted) => preview(redacted, 600), range),
-  };
+  if (kept.length < whole.length) {
+    kind = kindOf(kept);
+    weight = weightOf(kept);
+  }
+  if (!counts(weight) || (kind === 'finding' && isRoutine(kept))) return undefined;
+  return { key: fingerprint(kept), turn, kind, weight, text: draft(text, (redacted) => preview(redacted, 600), range) };
+}
+
+function kindOf(words: string): Note['kind'] {
+  return isRetreat(words) ? 'dropped' : isChoice(words) ? 'decision' : 'finding';
 }
 
 /** From the first sentence that says something to the last. */

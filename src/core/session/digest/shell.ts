@@ -11,6 +11,7 @@ export interface Step {
 const MAX_CHARACTERS = 4000;
 const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n[^]*?(?:\n\s*\2\b|$)/g;
 const TOKEN = /&&|\|\||\d?>&\d|&?\d?>>?|[;|\n&<]|#[^\n]*|(?:"(?:[^"\\]|\\[^])*"|'[^']*'|\\[^]|[^\s;|&<>"'()\\])+/g;
+const OPERATOR_START = '&|;<>#\n';
 
 export function splitCommand(command: string): Step[] {
   const line = command.slice(0, MAX_CHARACTERS).replace(HERE_DOCUMENT, '$3').replaceAll('\\\n', ' ');
@@ -20,20 +21,21 @@ export function splitCommand(command: string): Step[] {
   let unconditional = false;
   let redirect: 'output' | 'other' | undefined;
   for (const token of line.match(TOKEN) ?? []) {
-    if (/^(?:&&|\|\||[;\n&])$/.test(token)) {
+    const isWord = !OPERATOR_START.includes(token.charAt(0)) && token.charAt(1) !== '>';
+    if (!isWord && /^(?:&&|\|\||[;\n&])$/.test(token)) {
       unconditional ||= token !== '&&' && step !== undefined;
       step = undefined;
       piped = false;
     } else if (token === '|') {
       piped = true;
       if (step) step.exitHidden = true;
-    } else if (/^&?\d?>>?$|^<$/.test(token) || (piped && token === 'tee')) {
+    } else if ((!isWord && /^&?\d?>>?$|^<$/.test(token)) || (piped && token === 'tee')) {
       redirect = token === '<' ? 'other' : 'output';
     } else if (redirect) {
       if (token.startsWith('-')) continue;
       if (redirect === 'output') step?.outputs.push(unquote(token));
       redirect = undefined;
-    } else if (!piped && !/^#|>&/.test(token)) {
+    } else if (!piped && (isWord || !/^#|>&/.test(token))) {
       if (unconditional) for (const earlier of steps) earlier.exitHidden = true;
       unconditional = false;
       if (!step) steps.push((step = { words: [], outputs: [], exitHidden: false }));
@@ -44,5 +46,6 @@ export function splitCommand(command: string): Step[] {
 }
 
 function unquote(token: string): string {
+  if (!token.includes('"') && !token.includes("'")) return token;
   return token.replace(/"((?:[^"\\]|\\[^])*)"|'([^']*)'/g, '$1$2');
 }

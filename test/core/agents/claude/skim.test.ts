@@ -23,7 +23,7 @@ test.each(readdirSync(fixture('claude')).filter((name) => name.endsWith('.jsonl'
   expectSameWhenParsedWhole(createDesk(), readFileSync(fixture(`claude/${name}`), 'utf8')),
 );
 
-test.each(['/home/demo/shop', '/home/démo/店', 'C:\\Users\\demo', '/a "quoted" folder'])(
+test.each(['/home/demo/shop', '/home/démo/店', 'C:\\Users\\demo', '/a "quoted" folder', '/a {b}","c'])(
   'skims a session in %s',
   (cwd) => {
     const desk = createDesk();
