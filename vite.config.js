@@ -19,7 +19,12 @@ const lightCommander = {
   name: 'light-commander',
   transform: {
     filter: { id: /commander[\\/]lib[\\/]command\.js$/ },
-    handler: (code) => ({ code: code.replace("require('node:child_process')", 'undefined'), map: null }),
+    handler: (code) => ({
+      code: code
+        .replace("require('node:child_process')", 'undefined')
+        .replace("require('node:process')", 'globalThis.process'),
+      map: null,
+    }),
   },
 };
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Script } from 'node:vm';
 
 /**
@@ -35,35 +35,39 @@ interface Pack {
  * checksum would cost more than the pack saves, so the file holds all that twice, and the halves are compared.
  */
 const HEADER_BYTES = 4;
+const MAIN = './commands.cjs';
 /** A server is ended by a signal, and then has no exit to save at. */
 const SAVE_AFTER_MS = 10_000;
 const STALE_MS = 7 * 24 * 3_600_000;
 
-const main = join(__dirname, 'commands.cjs');
 const cache = join(resolve(process.env.RELAY_HOME || join(homedir(), '.relay')), 'cache');
 // V8 checks only the length of a source against its code, and compiles only the functions that a command calls.
-const folder = join(cache, 'code', `${process.versions.v8}-${statSync(main).ctimeMs}`);
+const folder = join(cache, 'code', `${process.versions.v8}-${statSync(join(__dirname, MAIN)).ctimeMs}`);
 const command = process.argv.slice(2).find((word) => /^[a-z][a-z-]{0,20}$/.test(word)) ?? '';
 const modules = new Map<string, { exports: object }>();
 const unsaved = new Set<Pack>();
 
-function load(file: string, within?: Pack): object {
-  const loaded = modules.get(file);
+/** Every file has a name of its own. Most are asked for many times, and working out a path takes longer than the rest. */
+function load(from: string, id: string, within?: Pack): object {
+  const name = id.slice(id.lastIndexOf('/') + 1);
+  const loaded = modules.get(name);
   if (loaded) return loaded.exports;
   const module = { exports: {} };
-  modules.set(file, module);
-  let pack: Pack | undefined = within ?? openPack(file);
-  const wrapper = pack.wrappers[basename(file)] ?? addTo(pack, file);
+  modules.set(name, module);
+  const home = id === `./${name}` ? from : join(from, dirname(id));
+  const file = home + sep + name;
+  let pack: Pack | undefined = within ?? openPack(name);
+  const wrapper = pack.wrappers[name] ?? addTo(pack, file);
   // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const requireFrom = (id: string): unknown => (id.startsWith('.') ? load(join(dirname(file), id), pack) : require(id));
-  wrapper(module.exports, requireFrom, module, file, dirname(file));
+  const requireFrom = (next: string): unknown => (next.startsWith('.') ? load(home, next, pack) : require(next));
+  wrapper(module.exports, requireFrom, module, file, home);
   // What it imports from now on starts a pack of its own.
   pack = undefined;
   return module.exports;
 }
 
-function openPack(file: string): Pack {
-  const path = join(folder, `${command}.${basename(file)}.bin`);
+function openPack(name: string): Pack {
+  const path = `${folder}${sep}${command}.${name}.bin`;
   try {
     const twice = readFileSync(path);
     const bytes = twice.subarray(0, twice.length / 2);
@@ -71,7 +75,7 @@ function openPack(file: string): Pack {
     const source = bytes.toString('utf16le', HEADER_BYTES, end);
     if (!source || !bytes.equals(twice.subarray(bytes.length))) throw new RangeError('damaged');
     const cachedData = end < bytes.length ? bytes.subarray(end) : undefined;
-    const script = new Script(source, { filename: file, cachedData });
+    const script = new Script(source, { filename: name, cachedData });
     const pack = { path, source, script, added: [], wrappers: script.runInThisContext() as Pack['wrappers'] };
     if (!cachedData || script.cachedDataRejected) saveLater(pack);
     return pack;
@@ -122,4 +126,4 @@ function sweep(builds: string): void {
 process.once('exit', save);
 // With nothing left to do, Node would still wait for the optimiser and free its heap.
 process.once('beforeExit', () => process.exit());
-load(main);
+load(__dirname, MAIN);

@@ -1,6 +1,4 @@
 import { existsSync } from 'node:fs';
-import { connect } from 'node:net';
-import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lastRecords } from '../../session/tail';
 import { asText, type Fields } from '../../system/json';
@@ -42,6 +40,8 @@ export const claudeHome: Home = {
 export async function writeToInbox(status: Fields | undefined, content: string): Promise<boolean> {
   const inbox = asText(status?.messagingSocketPath);
   if (!inbox) return false;
+  // The prompt hook loads this file, and these would take a tenth of its time.
+  const [{ connect }, { pipeline }] = await Promise.all([import('node:net'), import('node:stream/promises')]);
   const socket = connect(inbox);
   try {
     const line = `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`;
