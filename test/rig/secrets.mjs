@@ -27,6 +27,7 @@ const humanPassword = (draw) => draw(1, ['Summer', 'hunter', 'Blue-Falcon', 'Tr0
 const key = (draw) => draw(32);
 const hexKey = (draw) => draw(32, HEX);
 const uuidKey = (draw) => [8, 4, 4, 4, 12].map((length) => draw(length, HEX)).join('-');
+const seedPhrase = (draw) => Array.from({ length: 12 }, () => draw(7, LOWER)).join(' ');
 const wordChain = (draw) => [1, 2, 3, 4].map(() => draw(1, ['maple', 'otter', 'quartz', 'violin', 'ember'])).join('-');
 const jwt = (draw) =>
   [base64('{"alg":"HS256"}', 'base64url'), base64(`{"sub":"${draw(12)}"}`, 'base64url'), draw(43, URL_SAFE)].join('.');
@@ -154,6 +155,9 @@ export const secretKinds = [
   kind('password in prose', password, 'Use the staging box, the password is §.'),
   kind('password before its label', password, 'Log in as admin and use § as the password.'),
   kind('password in curly quotes', humanPassword, 'The staging password is “§”'),
+  kind('PASS in a script', password, 'USER=deploy\nPASS=§'),
+  kind('seed phrase in an env file', seedPhrase, 'MNEMONIC="§"'),
+  kind('seed phrase in a sentence', seedPhrase, 'my recovery phrase is § and the wallet is empty'),
   kind('passphrase of words', wordChain, 'restic init --password § --repo /srv'),
   kind('pair of credentials', password, 'Credentials: admin / §'),
   kind('password in a table', password, '| User | admin |\n| Password | § |'),
@@ -198,6 +202,10 @@ const draw = seeded(1);
 const uuid = uuidKey(draw);
 
 export const lookAlikes = [
+  '.icon-secret:before{content:"x"}.icon-pass:hover,.icon-key:focus{color:red}',
+  'PASS: checkout_v2_total\nPASS=$((PASS + 1))\nPASS=true',
+  `MNEMONIC="${'test '.repeat(11)}junk"`,
+  'A mnemonic helps people recall the order that these long lists must keep when typed',
   `{ "token": "0x${draw(40, HEX)}" }`,
   `STRIPE_KEY=pk_test_${draw(24)}`,
   `tls.crt: ${base64(`-----BEGIN CERTIFICATE-----\n${draw(64)}`)}`,

@@ -1,11 +1,12 @@
+import { compiled, matchAt } from '../system/patterns';
 import type { SecretSpan } from './finding';
 import { classifyName, NAME_HINTS, type SecretName } from './names';
-import { matchAt } from './spans';
 import { readValue, type Value } from './value-reader';
 import { isSecretLiteral, isSecretWord, isWordChain } from './values';
 
 const NAME_TAIL = new RegExp(`(?:${NAME_HINTS})[\\w.-]*`, 'gi');
 const MAX_NAME_LENGTH = 80;
+const PSEUDO_CLASS = /^(?:before|after|hover|focus|active|disabled)(?:\{|,[.#])/;
 
 const SEPARATOR = new RegExp(
   [
@@ -31,9 +32,9 @@ export function findAssignments(text: string): SecretSpan[] {
   const spans: SecretSpan[] = [];
   const meanings = new Map<string, SecretName | undefined>();
   let position = 0;
-  for (let hint; (hint = matchAt(NAME_TAIL, text, position));) {
+  for (let hint; (hint = matchAt(compiled(NAME_TAIL), text, position));) {
     const nameEnd = (position = NAME_TAIL.lastIndex);
-    const separator = matchAt(SEPARATOR, text, nameEnd)?.[0];
+    const separator = matchAt(compiled(SEPARATOR), text, nameEnd)?.[0];
     if (!separator || hint[0].length > MAX_NAME_LENGTH) continue;
     const nameStart = startOfName(text, hint.index);
     const name = text.slice(nameStart, nameEnd);
@@ -65,6 +66,9 @@ function isSecret(text: string, { nameStart, name, separator, value }: Assignmen
   const before = text.slice(Math.max(0, nameStart - 40), nameStart);
   const after = text.slice(value.end, value.end + 2);
   const shouted = name === name.toUpperCase();
+  // Test runners print PASS, and a style sheet's `.icon-secret:before` is a selector.
+  if (name === 'PASS' && !/^(?: ?= ?|\\?": ?)$/.test(separator)) return false;
+  if (separator === ':' && PSEUDO_CLASS.test(value.text)) return false;
   // A README's badge is public, and `LIMIT = 100;` is a constant.
   if (before.endsWith('.svg?') || (after.startsWith(';') && separator !== '=' && /^\d+$/.test(value.text)))
     return false;

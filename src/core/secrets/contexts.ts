@@ -1,9 +1,9 @@
+import { compiled, matchAt } from '../system/patterns';
 import { COMMAND_RULES } from './command-rules';
 import type { ContextRule } from './context-rule';
 import type { SecretSpan } from './finding';
 import { PROSE_RULES } from './prose-rules';
 import { PROTOCOL_RULES } from './protocol-rules';
-import { matchAt } from './spans';
 import { readValue } from './value-reader';
 
 export const CONTEXT_RULES = [...PROTOCOL_RULES, ...COMMAND_RULES, ...PROSE_RULES];
@@ -20,7 +20,7 @@ export function findInContexts(text: string): SecretSpan[] {
   );
   const seen = new Set<string>();
   // One keyword may begin inside another.
-  for (let match, position = 0; (match = matchAt(anyKeyword, text, position)); position = match.index + 1) {
+  for (let match, position = 0; (match = matchAt(compiled(anyKeyword), text, position)); position = match.index + 1) {
     seen.add(match[0].toLowerCase());
   }
   if (seen.size === 0) return [];
@@ -31,7 +31,7 @@ export function findInContexts(text: string): SecretSpan[] {
 
 function applyRule({ kind, pattern, accepts }: ContextRule, text: string): SecretSpan[] {
   const spans: SecretSpan[] = [];
-  for (let match, position = 0; (match = matchAt(pattern, text, position));) {
+  for (let match, position = 0; (match = matchAt(compiled(pattern), text, position));) {
     const matchEnd = pattern.lastIndex;
     const captured = match[1];
     const value =

@@ -39,8 +39,8 @@ export function classifyName(name: string): SecretName | undefined {
     .replace(/[.-]/g, '_')
     .toLowerCase()
     .replace(QUALIFIER, '');
-  // PWD is the shell's folder, and test runners print PASS.
-  if (NOT_SECRET.test(words) || name === 'PWD' || name === 'PASS') return undefined;
+  // PWD is the shell's folder.
+  if (NOT_SECRET.test(words) || name === 'PWD') return undefined;
   const [, kind, bar] = CLASSES.find(([pattern]) => pattern.test(words)) ?? [];
   return kind && bar ? { kind, bar } : undefined;
 }

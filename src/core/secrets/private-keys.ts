@@ -1,6 +1,6 @@
+import { matchAt } from '../system/patterns';
 import type { SecretSpan } from './finding';
 import { looksRandom } from './randomness';
-import { matchAt } from './spans';
 import { isPlaceholder } from './values';
 
 const MARKER = /(BEGIN|END) [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{0,5}|Private-Lines: \d+/g;

@@ -1,5 +1,6 @@
+import { compiled, matchAt } from '../system/patterns';
 import type { SecretSpan } from './finding';
-import { matchAt, mergeSpans } from './spans';
+import { mergeSpans } from './spans';
 import { isPlaceholder } from './values';
 
 /**
@@ -43,7 +44,7 @@ function findCandidates(text: string, covered: readonly SecretSpan[]): SecretSpa
   const candidates: SecretSpan[] = [];
   let sorted: SecretSpan[] | undefined;
   let next = 0;
-  for (let match = matchAt(CANDIDATE, text, 0); match; match = CANDIDATE.exec(text)) {
+  for (let match = matchAt(compiled(CANDIDATE), text, 0); match; match = CANDIDATE.exec(text)) {
     const { 0: word, index: start } = match;
     if (word.length < 16 || !PLAUSIBLE.test(word.slice(0, 200))) continue;
     sorted ??= mergeSpans(covered);

@@ -18,9 +18,3 @@ export function findLiteral(text: string, value: string, kind: string): SecretSp
   }
   return spans;
 }
-
-/** Runs a sticky pattern at `index`, or a global one from there. */
-export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index;
-  return pattern.exec(text);
-}

@@ -1,6 +1,6 @@
+import { compiled, matchAt } from '../system/patterns';
 import type { SecretSpan } from './finding';
 import { looksGenerated } from './randomness';
-import { matchAt } from './spans';
 import { TOKEN_FORMATS, type TokenFormat } from './token-formats';
 import { isPlaceholder } from './values';
 
@@ -11,7 +11,7 @@ export function findTokens(text: string): SecretSpan[] {
   const { prefixes, formats } = (index ??= indexFormats());
   const spans: SecretSpan[] = [];
   const readUpTo = new Map<TokenFormat, number>();
-  for (let match, position = 0; (match = matchAt(prefixes, text, position));) {
+  for (let match, position = 0; (match = matchAt(compiled(prefixes), text, position));) {
     const { 0: prefix, index: start } = match;
     const bodyStart = (position = start + prefix.length);
     const format = formats.get(prefix);

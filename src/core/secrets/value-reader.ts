@@ -1,4 +1,4 @@
-import { matchAt } from './spans';
+import { matchAt } from '../system/patterns';
 
 export interface Value {
   text: string;

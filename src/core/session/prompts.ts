@@ -1,4 +1,5 @@
 import { HUMAN } from '../ledger/team-entries';
+import { compiled } from '../system/patterns';
 import type { SessionEvent } from './events';
 
 /** What a typed message is for, as far as its form shows. */
@@ -72,5 +73,5 @@ export function isPlainRule(prompt: string): boolean {
 
 /** Only ranks messages when they cannot all fit. A rule in other words still ranks above a question or a nudge. */
 export function soundsLikeRule(prompt: string): boolean {
-  return RULE.test(prompt.slice(0, 2000));
+  return compiled(RULE).test(prompt.slice(0, 2000));
 }

@@ -9,12 +9,6 @@ const WHOLE = Symbol('whole');
 /** A pattern for as few members as will do, none of which holds an object or a list. */
 export const PLAIN_FIELDS = String.raw`(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|[\w.-]+),)*?`;
 
-/** For a pattern that is sticky or global. */
-export function matchFrom(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index;
-  return pattern.exec(text);
-}
-
 /** False for most records that were cut short. */
 export function isClosed(bytes: Buffer): boolean {
   return bytes[bytes.length - (bytes[bytes.length - 1] === 0x0d ? 2 : 1)] === 0x7d;

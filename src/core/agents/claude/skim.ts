@@ -1,6 +1,7 @@
 import type { Line } from '../../session/lines';
-import { isClosed, matchFrom, PLAIN_FIELDS } from '../../session/skim';
+import { isClosed, PLAIN_FIELDS } from '../../session/skim';
 import { asText, parseJson } from '../../system/json';
+import { matchAt } from '../../system/patterns';
 
 /** A real model's reply in the main conversation, without the usage figures and ids that are most of its record. */
 export interface Reply {
@@ -46,9 +47,9 @@ const THOUGHT = [{ type: 'thinking' }];
 export function skimRecord(line: Line): Reply | Success | 'unread' | undefined {
   const head = line.length <= SHORT_BYTES ? line.text() : line.head(HEAD_BYTES);
   const brace = head.indexOf('{', 1);
-  const callId = matchFrom(RESULT, head, brace)?.[1];
+  const callId = matchAt(RESULT, head, brace)?.[1];
   if (callId !== undefined) return isOneSuccess(line, RESULT.lastIndex) ? { kind: 'success', callId } : undefined;
-  if (matchFrom(REPLY, head, brace)) return skimReply(line, head, REPLY.lastIndex);
+  if (matchAt(REPLY, head, brace)) return skimReply(line, head, REPLY.lastIndex);
   return UNREAD.test(head) ? 'unread' : undefined;
 }
 
@@ -63,9 +64,9 @@ function skimReply(line: Line, head: string, start: number): Reply | undefined {
   const opening = line.length <= MAX_REPLY_BYTES ? MAIN_LINE.exec(head) : null;
   if (!opening) return undefined;
   const json = line.length <= SHORT_BYTES ? head.slice(start) : line.text(start);
-  const end = matchFrom(CONTENT_END, json, 0)?.index;
+  const end = matchAt(CONTENT_END, json, 0)?.index;
   if (end === undefined || json.includes('ApiError', end)) return undefined;
-  const tail = matchFrom(REPLY_TAIL, json, end);
+  const tail = matchAt(REPLY_TAIL, json, end);
   const folder = opening[1] ?? tail?.[3];
   const cwd = folder?.includes('\\') ? asText(parseJson(`"${folder}"`)) : folder;
   if (!tail || !cwd) return undefined;

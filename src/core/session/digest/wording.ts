@@ -1,4 +1,5 @@
 /** What the wording of an agent's prose gives away. `.` stands for an apostrophe of either shape. */
+import { compiled } from '../../system/patterns';
 
 const CHOICE =
   /^(?:using|picked|keeping) |\b(?:decid(?:ed|ing)|decision(?=[:*]| is\b)|cho(?:se|sen|osing)|I(?:'ll| will) (?:use|go|keep|pick|choose|store|stick|put|leave)|go(?:ing)? with|went with|settl(?:ed|ing) (?:on|for)|opt(?:ed|ing)? (?:for|to)|stick(?:ing)? (?:with|to)|instead|rather than|in favou?r of|(?:better|best|right|simplest|simpler|safer|safest|cleaner|cleanest) (?:fit|choice|option|approach|way|fix|solution)|trade-?off|deliberately|on purpose|switch(?:ed|ing) to|(?:does|wo|would)(?:n.t| not) (?:work|help))\b/i;
@@ -28,27 +29,27 @@ const HOUSEKEEPING = /\b(?:PRs?|pull requests?|untracked|uncommitted|mergeable|s
 const OBSERVES = /^\W*(?:I (?:can )?see\b|(?:the )?(?:root cause|bug|problem|issue)\W*(?::|is\b))[^]*?(?:[.!?] |$)/i;
 
 export function isChoice(text: string): boolean {
-  if (!CHOICE.test(text)) return false;
-  return CHOICE.test(text.replace(OBSERVES, (sentence) => sentence.replace(/instead|rather than/gi, '')));
+  if (!compiled(CHOICE).test(text)) return false;
+  return compiled(CHOICE).test(text.replace(OBSERVES, (sentence) => sentence.replace(/instead|rather than/gi, '')));
 }
 
 export function isReason(text: string): boolean {
-  return REASON.test(text);
+  return compiled(REASON).test(text);
 }
 
 export function isRetreat(text: string): boolean {
-  return RETREAT.test(text);
+  return compiled(RETREAT).test(text);
 }
 
 export function isNarration(sentence: string): boolean {
-  if (LOOKING.test(sentence)) return !/\bstart (?:from|with) .*\bbecause\b/.test(sentence);
+  if (compiled(LOOKING).test(sentence)) return !/\bstart (?:from|with) .*\bbecause\b/.test(sentence);
   if (NO_CLAIM.test(sentence)) return true;
-  if (BUSY.test(sentence)) return !isChoice(sentence) && !/\bbecause\b/.test(sentence);
-  return SMALL_TALK.test(sentence) && !isChoice(sentence) && !isReason(sentence) && !isRetreat(sentence);
+  if (compiled(BUSY).test(sentence)) return !isChoice(sentence) && !/\bbecause\b/.test(sentence);
+  return compiled(SMALL_TALK).test(sentence) && !isChoice(sentence) && !isReason(sentence) && !isRetreat(sentence);
 }
 
 /** For a line that is worded as no choice or retreat. */
 export function isRoutine(line: string): boolean {
   if (/\bbecause\b/.test(line)) return false;
-  return HOUSEKEEPING.test(line) || (ANNOUNCES.test(line) && !/since|[:;] /.test(line));
+  return HOUSEKEEPING.test(line) || (compiled(ANNOUNCES).test(line) && !/since|[:;] /.test(line));
 }
