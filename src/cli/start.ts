@@ -40,9 +40,9 @@ const MAIN = './commands.cjs';
 const SAVE_AFTER_MS = 10_000;
 const STALE_MS = 7 * 24 * 3_600_000;
 
-const cache = join(resolve(process.env.RELAY_HOME || join(homedir(), '.relay')), 'cache');
+const state = resolve(process.env.RELAY_HOME || join(homedir(), '.relay'));
 // V8 checks only the length of a source against its code, and compiles only the functions that a command calls.
-const folder = join(cache, 'code', `${process.versions.v8}-${statSync(join(__dirname, MAIN)).ctimeMs}`);
+const folder = join(state, 'cache', 'code', `${process.versions.v8}-${statSync(join(__dirname, MAIN)).ctimeMs}`);
 const command = process.argv.slice(2).find((word) => /^[a-z][a-z-]{0,20}$/.test(word)) ?? '';
 const modules = new Map<string, { exports: object }>();
 const unsaved = new Set<Pack>();
@@ -97,10 +97,10 @@ function saveLater(pack: Pack): void {
   unsaved.add(pack);
 }
 
-/** Only beside a cache that is already there, so that `--help` leaves nothing behind. */
+/** Only where Relay already has its folder, so that `--help` leaves nothing behind. */
 function save(): void {
   try {
-    if (unsaved.size === 0 || !existsSync(cache)) return;
+    if (unsaved.size === 0 || !existsSync(state)) return;
     if (mkdirSync(folder, { recursive: true, mode: 0o700 })) sweep(dirname(folder));
     for (const { path, source: old, script, added } of unsaved) {
       const source = `${old.slice(0, -2)}${added.join('')}})`;

@@ -69,6 +69,11 @@ async function* timeSession(bench, mb) {
   sandbox.write('README.md', 'An edit that is not committed.\n');
   const parseAll = parseAllOf(file);
   const runs = mb > 500 ? 3 : 9;
+  yield bench.against(parseAll, `handoff, Relay's first run, ${mb} MB`, DRY_RUN, undefined, {
+    before: bench.forgetCodeToo,
+    runs,
+  });
+  bench.run(DRY_RUN);
   yield bench.against(parseAll, `handoff, never seen, ${mb} MB`, DRY_RUN, mb >= 200 ? 0.5 : undefined, {
     before: forget,
     runs,
@@ -86,7 +91,9 @@ async function* timeSession(bench, mb) {
     });
     const lines = [
       record('user', `Now rename helper ${count}.`),
-      record('assistant', [{ type: 'text', text: 'Renamed it.' }]),
+      record('assistant', [
+        { type: 'text', text: `I renamed helper ${count} and its two callers, since the old name misled.` },
+      ]),
     ];
     appendFileSync(file, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
   };

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { builtCli, repository } from '../rig/paths.mjs';
 import { createSandbox } from '../rig/sandbox.mjs';
@@ -43,6 +43,7 @@ export async function* inSandbox(work) {
     const [ms, base] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
     return { work, ms, yardstick: yardstick.name, ratio: ms / base, target };
   };
+  const cache = join(sandbox.home, '.relay/cache');
   const start = { name: 'start', args: [sandbox.write(join(sandbox.root, 'empty.cjs'), '')] };
   try {
     yield* work({
@@ -66,7 +67,13 @@ export async function* inSandbox(work) {
       againstStart: (...rest) => against(start, ...rest),
       generate: (options) =>
         generateSessions({ home: sandbox.home, cwd: sandbox.project, seed: Date.now(), ...options }),
-      forget: () => rmSync(join(sandbox.home, '.relay/cache'), { recursive: true, force: true }),
+      /** Drops all that is cached of sessions and of git, and keeps the CLI's compiled code. */
+      forget() {
+        for (const name of existsSync(cache) ? readdirSync(cache) : []) {
+          if (name !== 'code') rmSync(join(cache, name), { recursive: true });
+        }
+      },
+      forgetCodeToo: () => rmSync(cache, { recursive: true, force: true }),
       peakMib(args) {
         const PEAK = join(sandbox.root, 'peak');
         time(['--require', sandbox.write(join(sandbox.root, 'peak.cjs'), REPORT_PEAK), CLI, ...args], {

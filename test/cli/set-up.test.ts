@@ -84,6 +84,9 @@ test('the CLI starts as a program, leaves nothing behind for --help, and survive
   chmodSync(cli, 0o755);
   expect((await run(cli, ['--help'])).stdout).toContain('handoff');
   expect(existsSync(state())).toBe(false);
+  write(state('config.toml'), '');
+  await run(cli, ['hook'], { input: '{}' });
+  expect(existsSync(state('cache/code'))).toBe(true);
   story().user('Work.');
   const first = await brief();
   const compiled = readdirSync(state('cache/code'), { recursive: true }).filter((name) => name.endsWith('.bin'));

@@ -9,6 +9,8 @@ import { describeCommand, type CommandFacts } from './commands';
 export interface Work {
   pending: Call[];
   files: Record<string, FileChange>;
+  /** No file was first changed, or failed to be, after this turn. */
+  lastNews: number;
 }
 
 export interface Call extends Place {
@@ -46,7 +48,7 @@ const subjectLine = (text: string): string => keepEnds(oneLine(text), 300);
 const pathLine = (text: string): string => keepEnds(text.replaceAll('\n', ' '), 1000);
 
 export function startWork(): Work {
-  return { pending: [], files: {} };
+  return { pending: [], files: {}, lastNews: 0 };
 }
 
 /** A subagent's own file matters only for what it changed. */
@@ -103,6 +105,7 @@ export function recordWrites(work: Work, { writes, turn, at, type, bySubagent }:
     const file =
       work.files[key] ??
       addFile(work, key, { path, firstTurn: turn, turn, at: undefined, edits: 0, by, failedAt: undefined });
+    if (failedEdit || file.firstTurn === turn) work.lastNews = Math.max(work.lastNews, turn);
     file.failedAt = failedEdit ? turn : undefined;
     if (failedEdit) continue;
     file.turn = turn;
@@ -114,6 +117,7 @@ export function recordWrites(work: Work, { writes, turn, at, type, bySubagent }:
 /** A rewind may or may not have restored the files. Git tells, so the undone edits are not claimed. */
 export function rewindWork(work: Work, to: number): void {
   work.pending = work.pending.filter(({ turn }) => turn < to);
+  if (work.lastNews < to) return;
   for (const key of Object.keys(work.files)) {
     const file = work.files[key];
     if (file && file.firstTurn >= to) Reflect.deleteProperty(work.files, key);
