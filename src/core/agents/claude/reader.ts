@@ -85,7 +85,7 @@ function readAssistant(state: State, record: Fields, bySubagent: boolean, emit: 
     if (model === '<synthetic>') return;
     if (typeof content === 'string') return emit({ kind: 'reply', text: content });
   }
-  readBlocks(state, content, { at: undefined, cwd: asText(record.cwd), bySubagent }, emit);
+  readBlocks(state, content, { at: asText(record.timestamp), cwd: asText(record.cwd), bySubagent }, emit);
 }
 
 function readBlocks(state: State, content: unknown, origin: Origin, emit: Emit): void {

@@ -20,7 +20,10 @@ import {
 } from './words';
 import { recordWrites, rewindWork, startCall, startWork, takeCall, type Call, type Work } from './work';
 
-/** All that a brief needs of a session, in a size that does not grow with it. */
+/**
+ * All that a brief needs of a session, in a size that does not grow with it. What is made at every step has all its
+ * fields from the start, and no spread: V8 compiles the fold again for each new shape.
+ */
 export interface Digest {
   outline: Outline;
   words: Words;

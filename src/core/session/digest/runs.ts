@@ -107,6 +107,7 @@ function trueOutcome({ exitHidden }: CommandFacts, result: ResultEvent): Outcome
   return result.outcome === 'failed' && /^(?:Exit code \d+)?\s*$/.test(output) ? 'unknown' : result.outcome;
 }
 
+/** `passed` is the key of a run, which holds the own key of each of its steps. */
 function prove(failure: Failure, passed: string, turn: number): void {
   if (failure.cleared) return;
   const unproven = failure.unproven.filter((keys) => !keys.some((key) => passed.includes(key)));
