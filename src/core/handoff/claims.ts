@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Capture } from '../brief/capture';
 import type { Context } from '../brief/context';
-import type { LimitEntry } from '../ledger/entries';
+import type { LimitEntry, Step } from '../ledger/entries';
 import { appendEntry, ledgerFolder } from '../ledger/ledger';
 import type { Limit } from '../session/outline';
 import type { Session } from '../session/source';
@@ -62,7 +62,10 @@ export function isUnattended(context: Context, { key }: Stoppage): boolean {
   const owner = Number(readFileSync(file, 'utf8'));
   if (!owner || isRunning(owner) || isClaimed(context, `${key}.takeover`)) return false;
   const last = lastHandoff(context);
-  return last?.source?.point !== key || !last.steps.some(({ state }) => state !== 'skipped' && state !== 'failed');
+  // A hold with no process on record is that of a launch whose end nobody saw.
+  const isOver = ({ state, holds, pid }: Step): boolean =>
+    state === 'skipped' || (state === 'failed' && (!holds || !!pid));
+  return last?.source?.point !== key || last.steps.every(isOver);
 }
 
 /** One account's limit stops all its sessions, but a working tree can have only one new owner. */

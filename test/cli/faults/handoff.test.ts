@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { Supervisor } from '../../../src/core/app/supervisor';
 import { captureSession, namedSession } from '../../../src/core/brief/capture';
 import { openContext } from '../../../src/core/brief/context';
+import { holderOf } from '../../../src/core/handoff/trip/holder';
 import { isRunning } from '../../../src/core/system/processes';
 import { atWrites, relayWithFault } from '../../rig/faults.mjs';
 import { poll } from '../../rig/poll.mjs';
@@ -159,6 +160,42 @@ describe('when a chain dies', () => {
     expect((await s.relay([...SEND, '--session', s.session.id])).stderr).toContain('Codex is still at work');
     expect([s.launches().length, s.received()]).toEqual([1, []]);
     expect(await s.json('history')).toMatchObject([{ success: true }]);
+  });
+
+  /** Relay dies as it asks for the window, in which `window` is then run. Resolves to a context a minute later. */
+  async function killedAtLaunch(s, window) {
+    s.config('[general]\npriority = ["codex"]\n');
+    const die = `[ -e ~/died ] || { touch ~/died; kill -9 $PPID; ${window}; exit; }`;
+    const open = 'while [ "$1" != -- ]; do shift; done; shift; open() { "$@" >/dev/null 2>&1 & echo $!; }';
+    s.script(join(s.bin, 'tmux'), `#!/bin/sh\n[ "$1" = new-window ] || exit 0\n${open}\n${die}\nopen "$@"\n`);
+    expect((await s.relay(['watch'])).signal).toBe('SIGKILL');
+    const context = await openContext(s.host, s.project);
+    expect(await holderOf(context)).toMatchObject({ atWork: true });
+    return { ...context, host: { ...context.host, now: () => new Date(Date.now() + 60_000) } };
+  }
+
+  test('with the hold taken and nothing launched, the hold ends and a watcher carries on', async () => {
+    const s = limited();
+    s.standInCodex('begin reply');
+    expect(await holderOf(await killedAtLaunch(s, ':'))).toBeUndefined();
+    const prompt = { hook_event_name: 'UserPromptSubmit', session_id: s.session.id, prompt: 'Go on' };
+    expect((await s.relay(['hook'], { input: JSON.stringify(prompt) })).stdout).toBe('');
+    const { output } = s.background(['watch', '--cooldown', '0']);
+    await poll(async () => (await s.json('history'))[0].success, output);
+    expect([s.launches().length, (await s.json('history'))[1].state]).toEqual([1, 'failed']);
+  });
+
+  test('with an agent launched that has not replied, the hold lasts as long as that agent', async () => {
+    const s = limited();
+    s.standInCodex('stay');
+    const later = await killedAtLaunch(s, 'open "$@"');
+    const { pid } = await poll(
+      () => s.launches()[0],
+      () => 'the launch',
+    );
+    expect(await holderOf(later)).toMatchObject({ atWork: true });
+    process.kill(pid);
+    await expect.poll(() => holderOf(later), { timeout: 20_000 }).toBeUndefined();
   });
 
   test('after the launch, the pick-up is found later, and the work can come back', async () => {

@@ -2,15 +2,14 @@ import { uptime } from 'node:os';
 import { ask } from '../../agents/programs';
 import { SOURCES } from '../../agents/registry';
 import type { Context } from '../../brief/context';
-import { attemptId, type Step } from '../../ledger/entries';
-import { appendEntry, ledgerFolder } from '../../ledger/ledger';
+import type { Step } from '../../ledger/entries';
 import { candidates, openCandidate } from '../../session/find';
 import { foldSession } from '../../session/fold';
 import { outlineFold, type Outline } from '../../session/outline';
 import type { Session } from '../../session/source';
 import { isRunning } from '../../system/processes';
-import { lookForReply } from '../pick-up';
-import { chainIsUnderWay, readTrips, type Stint, type Trip } from './trips';
+import { catchUp } from './catch-up';
+import { readTrips, type Stint, type Trip } from './trips';
 
 /** The agent that was last handed this working tree, until the work comes back. */
 export interface Holder extends Stint {
@@ -36,9 +35,12 @@ export async function holderOf(context: Context, [trip]: Trip[] = readTrips(cont
   if (!trip || !stint || trip.returned) return undefined;
   const { step } = stint;
   await catchUp(context, stint);
+  if (!step.holds) return undefined;
   const session = sessionOf(context, step);
   const lastSignMs = Math.max(Date.parse(step.at), session?.modifiedMs ?? 0);
-  const alive = step.pid ? await stillRuns(context, step.pid, step.at) : Date.now() - lastSignMs < UNWATCHED_HOLD_MS;
+  const alive = step.pid
+    ? await stillRuns(context, step.pid, step.at)
+    : step.state !== 'failed' && Date.now() - lastSignMs < UNWATCHED_HOLD_MS;
   const outline = alive && session ? (await foldSession(session, outlineFold, context)).state : undefined;
   return {
     ...stint,
@@ -48,22 +50,6 @@ export async function holderOf(context: Context, [trip]: Trip[] = readTrips(cont
     atWork: alive && (!session || !outline || isInTurn(context, session, outline)),
     stopped: outline?.phase === 'stopped',
   };
-}
-
-/** A chain that died did not see its agent reply, so the pick-up is recorded by whoever looks next. */
-async function catchUp(context: Context, { handoff, step }: Stint): Promise<void> {
-  const source = SOURCES.find(({ agent }) => agent === step.agent);
-  if (!source || !['starting', 'launched', 'waiting'].includes(step.state) || chainIsUnderWay(context)) return;
-  const id = attemptId(handoff.id, handoff.steps.indexOf(step));
-  const verdict = await lookForReply(context, source, { attempt: id, startedMs: Date.parse(handoff.at) });
-  if (verdict?.state !== 'picked-up') return;
-  Object.assign(step, verdict, { reason: undefined });
-  handoff.success = true;
-  try {
-    appendEntry(ledgerFolder(context.host, context.project), { type: 'attempt', id, ...step });
-  } catch {
-    // Where nothing can be written, the next look finds it again.
-  }
 }
 
 export function sessionOf(
