@@ -5,15 +5,15 @@ import type { SessionFile } from './source';
 
 type Known = [modifiedMs: number, cwd: string];
 
-/** Fewer files are opened faster than the cache is read or written. */
-const WORTH_CACHING = 100;
+/** Sessions that are in use keep changing, and a few are opened faster than the cache is written. */
+const WORTH_SAVING = 20;
 
 /**
  * Remembers the folders of sessions that were opened only to be passed over, since some agents file all projects'
  * sessions together. An entry lapses when its file changes: people who move a project edit the paths in its sessions.
  */
 export class PassedOver {
-  private readonly cache: CacheEntry<[path: string, ...Known][]>;
+  private readonly cache: CacheEntry<[path: string, Known][]>;
   private known = new Map<string, Known>();
   private added = 0;
 
@@ -28,14 +28,12 @@ export class PassedOver {
   }
 
   add({ path, modifiedMs }: SessionFile, cwd: string): void {
+    // Most searches end at the first file, and need no cache.
+    if (this.added++ === 0) this.known = new Map(this.cache.load());
     this.known.set(path, [modifiedMs, cwd]);
-    if (++this.added !== WORTH_CACHING) return;
-    for (const [file, ms, folder] of this.cache.load() ?? [])
-      if (!this.known.has(file)) this.known.set(file, [ms, folder]);
   }
 
   save(): void {
-    if (this.added < 2 * WORTH_CACHING) return;
-    this.cache.save([...this.known].filter(([path]) => existsSync(path)).map(([path, known]) => [path, ...known]));
+    if (this.added >= WORTH_SAVING) this.cache.save([...this.known].filter(([path]) => existsSync(path)));
   }
 }
