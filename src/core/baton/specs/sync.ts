@@ -1,6 +1,6 @@
 import { redactData } from '../../secrets/redact-data';
 import { pathWithin } from '../../system/project';
-import { keepHead } from '../../system/text';
+import { capped, keepHead } from '../../system/text';
 import type { Repo } from '../repos';
 import type { Writes } from '../store/files';
 import { partOf } from '../store/relay-file';
@@ -89,9 +89,8 @@ export async function specPartOf(workspace: Workspace, scopes: Scope[], repo: Re
     return `- ${file}: ${keepHead(intent, INTENT_LENGTH)}${listed}`;
   });
   const explained = await explainDrift(scannerOf(workspace), drift.slice(0, MAX_LISTED));
-  const rest = (all: unknown[]): string[] => (all.length > MAX_LISTED ? [`- and ${all.length - MAX_LISTED} more`] : []);
   return {
-    spec_intent: [...intents, ...rest(specs)],
-    spec_drift: [...explained.map(describeDrift), ...rest(drift)],
+    spec_intent: capped(intents, MAX_LISTED, specs.length),
+    spec_drift: capped(explained.map(describeDrift), MAX_LISTED, drift.length),
   };
 }

@@ -1,7 +1,7 @@
 import { errorLines } from '../../session/digest/error-lines';
 import type { Run } from '../../session/digest/runs';
 import type { Call } from '../../session/digest/work';
-import { keepEnds, keepHead, oneLine } from '../../system/text';
+import { capped, keepEnds, keepHead, oneLine } from '../../system/text';
 import { editedSince, openFailures, projectPath, todosOf, type ChangedFile } from '../facts';
 import {
   code,
@@ -116,7 +116,7 @@ function pendingItem({ capture, context }: Material, call: Call): Item {
 
 function fileList(score: number, label: string, files: ChangedFile[]): Item {
   const named = files.slice(0, MAX_NAMED_FILES);
-  const more = files.length > named.length ? ` and ${files.length - named.length} more` : '';
-  const text = `${label} ${named.map(({ path }) => path).join(', ')}${more}`;
+  const paths = files.map(({ path }) => path);
+  const text = `${label} ${capped(paths, MAX_NAMED_FILES).join(', ')}`;
   return item(score, text, ...named.map(({ source }) => source));
 }

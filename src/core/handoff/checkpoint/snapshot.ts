@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { isEnvFile } from '../../secrets/env-files';
 import { RelayError } from '../../system/errors';
 import { nameList, namesIn } from '../../system/git';
-import { cleanText, oneLine } from '../../system/text';
+import { capped, cleanText, oneLine } from '../../system/text';
 import { gitIn, withOwnIndex, type Git, type Place } from './repository';
 
 /** The working tree at one moment. The lists hold paths, and folders with a closing slash. */
@@ -89,9 +89,8 @@ export async function deleteCheckpoints(place: Place, ids: readonly string[]): P
 
 export function describeLeftOut(paths: readonly string[]): string | undefined {
   if (paths.length === 0) return undefined;
-  const more = paths.length > 5 ? ` and ${paths.length - 5} more` : '';
-  const names = oneLine(cleanText(paths.slice(0, 5).join(', ')));
-  return `Checkpoints leave out these untracked paths, being large, secret or repositories of their own: ${names}${more}.`;
+  const names = oneLine(cleanText(capped([...paths], 5).join(', ')));
+  return `Checkpoints leave out these untracked paths, being large, secret or repositories of their own: ${names}.`;
 }
 
 function refOf(id: string): string {
