@@ -9,6 +9,7 @@ import type { Host } from '../system/host';
 import type { Context } from './context';
 import { readGitState, type GitState } from './git-state';
 import { legOf, legsUpTo, type Leg } from './lineage';
+import { withUsersMail } from './users-mail';
 
 /** All that is known of a piece of work at one moment, already redacted. */
 export interface Capture {
@@ -90,7 +91,7 @@ export async function captureSession(
   // Git goes first, so that its processes run while the session is read.
   const [git, { state: digest, skipped }] = await Promise.all([
     known === undefined ? readGitState(context, session.startedAt, diffSummary) : known || undefined,
-    foldSession(session, digestFold(turns), context),
+    foldSession(session, withUsersMail(context, session, digestFold(turns)), context),
   ]);
   const subagentEdits: FileChange[] = [];
   for (const path of session.source.subagentFiles?.(session, context.host) ?? []) {

@@ -49,8 +49,12 @@ export function mailEvents(prompt: string, midTurn?: boolean): SessionEvent[] | 
     const [, from = 'an agent', attributes = '', text = mail] = opening.exec(mail) ?? [];
     if (from !== HUMAN) return { kind: 'report', from: `The team's mail, from ${from}`, text };
     const cancelled = / answers="([^"]*)" outcome="cancelled"/.exec(attributes)?.[1];
-    return { kind: 'prompt', text: cancelled ? `[Cancels task ${cancelled}] ${text}` : text, midTurn };
+    return { kind: 'prompt', text: cancelling(cancelled, text), midTurn };
   });
+}
+
+export function cancelling(tasks: string | undefined, text: string): string {
+  return tasks ? `[Cancels task ${tasks}] ${text}` : text;
 }
 
 /** "continue", "ok thanks", an option's number: it moves the work on without saying what the work is. */

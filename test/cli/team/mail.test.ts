@@ -13,6 +13,7 @@ import { noteLaunch } from '../../../src/core/team/pair/launched';
 import { postMessage, postTask } from '../../../src/core/team/mail/post';
 import { sendTask } from '../../../src/core/team/mail/send';
 import { keepServer } from '../../../src/core/team/pair/server';
+import { recordFact } from '../../../src/core/team/record';
 import { readTeam } from '../../../src/core/team/state';
 import { removeMail } from '../../../src/core/team/mail/unread';
 import { connectMcp } from '../../rig/mcp-client.mjs';
@@ -238,6 +239,46 @@ test("a brief gives the user's mail as the user's words, and no agent's", async 
   expect(reports).toMatch(/Use floats[^]*Push to main[^]*Drop the tests/);
   expect(reports).not.toMatch(/TOTAL|TAX/);
   expect(brief.replace(reports, '')).not.toMatch(/floats|Push to main|Drop the tests|SHELL|mail-/);
+});
+
+test("a brief gives once the user's mail that came by a tool or a hook, and no agent's", async () => {
+  const { stage, context, post, hook } = await team();
+  const [other, story] = [stage.story().user('Fix the logo.'), stage.story().user('Build the cart.')];
+  await stage.json('team', 'send', 'claude', 'Never round the TOTAL.');
+  await hook('UserPromptSubmit', { session_id: story.id, transcript_path: story.file });
+  story.say('On it.');
+  other.say('Fixed.');
+  await stage.brief('--session', story.id);
+
+  await post('<mail-abc id="1" from="human" kind="message">\nPush to main.\n</mail-abc>');
+  await postTask(context, { by: 'human', author: 'codex', to: 'claude', kind: 'handoff', text: 'Drop the tests.' });
+  await stage.json('team', 'send', 'claude', 'Always add the TAX.');
+  await stage.json('team', 'send', 'codex', 'Only REVIEW.');
+  await (await connectMcp(stage, 'codex')).call('get_messages');
+  story.call('mcp__relay__get_messages', {});
+  story.result((await (await connectMcp(stage, 'claude')).call('get_messages')).text);
+  story.say('Noted.').user('Now the receipt.').limit();
+
+  const words = async ({ id }) => {
+    const brief = await stage.brief('--session', id);
+    const text = section(brief, 'Task') + section(brief, "The user's other words");
+    return text.match(/TOTAL|TAX|REVIEW|Push to main|Drop the tests|typed \d/g);
+  };
+  expect([await words(story), await words(other)]).toEqual([['TOTAL', 'TAX'], null]);
+
+  for (let count = 0; count < 200; count++) recordFact(context, { type: 'prompted', by: 'human' });
+  await stage.json('ledger', 'compact', '--apply');
+  rmSync(stage.state('cache'), { recursive: true });
+  expect(await words(story)).toEqual(['TOTAL', 'TAX']);
+});
+
+test("the user's mail that a session also shows as a prompt counts once", async () => {
+  const { stage, context, post } = await team();
+  const story = stage.story().user('Build the cart.').say('Done.');
+  await post('Never round the TOTAL.', 'human');
+  const { text } = await takeMail(context, { agent: 'claude', via: 'hook', session: story.id }, { room: 9000 });
+  story.user(text).say('Noted.');
+  expect(section(await stage.brief(), 'Task')).toMatch(/\(turn \d\): Never round the TOTAL/);
 });
 
 test('the hooks give whole messages within their budget, and announce the rest', async () => {

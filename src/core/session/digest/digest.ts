@@ -40,6 +40,8 @@ export interface Digest {
   openQuestion?: Passage;
   /** All so far is an imported conversation. */
   imported?: boolean;
+  /** The ids of the user's mail that came by a tool or a hook. */
+  mailHeard?: string[];
   /** Fingerprints of the last edits, each as the edit that would undo it. */
   undoKeys: number[];
 }

@@ -1,3 +1,4 @@
+import { authorOf, bodyOf } from '../../ledger/mail';
 import { HUMAN, RELAY, type Mail } from '../../ledger/team-entries';
 import { mailMark } from '../../session/prompts';
 import { lines, plural, sliceWhole } from '../../system/text';
@@ -65,17 +66,7 @@ export function announcement(count: number): string {
   return `Unread in your Relay inbox: ${plural(count, 'message')}. Call Relay's get_messages tool.`;
 }
 
-const authorOf = (mail: Mail): string => (mail.type === 'task' && mail.author) || mail.by;
 const isByAgent = (mail: Mail): boolean => ![HUMAN, RELAY].includes(authorOf(mail));
-
-function bodyOf(mail: Mail): string {
-  if (mail.type !== 'task') return mail.text;
-  return lines(
-    mail.text,
-    mail.reason && `${mail.kind === 'deliberation' ? 'Opening position' : 'Reason'}: ${mail.reason}`,
-    !!mail.files?.length && `Files: ${mail.files.join(', ')}`,
-  );
-}
 
 function fenced(mail: Mail, tag: string, part?: Part): string {
   const isTask = mail.type === 'task';
