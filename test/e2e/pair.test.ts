@@ -2,17 +2,21 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openStatuses } from '../../src/core/agents/claude/source';
+import { QUEUE_MS } from '../../src/core/agents/codex/home';
+import { openContext } from '../../src/core/brief/context';
 import { isRunning } from '../../src/core/system/processes';
+import { takeMail } from '../../src/core/team/mail/inbox';
 import { readLaunched } from '../../src/core/team/pair/launched';
 import { seatsOf } from '../../src/core/team/pair/members';
 import { changePolicy } from '../../src/core/team/rules/policy';
 import { openProject } from '../../src/core/system/project';
 import { setUpClaude } from '../rig/agents/claude.mjs';
-import { runCommand } from '../rig/agents/codex.mjs';
+import { runCommand, setUpCodex } from '../rig/agents/codex.mjs';
 import { callTool, say, usageLimit } from '../rig/models/steps.mjs';
 import { heldStep, setUpPair, taskIn, timesIn } from '../rig/pair.mjs';
 import { poll } from '../rig/poll.mjs';
 import { scene, section } from '../rig/scene.mjs';
+import { openTerminal } from '../rig/terminal.mjs';
 import { missing } from '../rig/tools.mjs';
 
 async function pairScene() {
@@ -165,6 +169,9 @@ describe.skipIf(missing('claude', 'codex', 'terminal'))('the real pair', { timeo
       const last = await hears(agent, '書END');
       expect([timesIn(last, '漢'), timesIn(last, '書')]).toEqual([49_991, 49_991]);
       await untilAllRead();
+      const { members } = await untilStates({ [name]: 'idle' });
+      const task = section(await stage.brief('--session', members.find((each) => each.agent === name).session), 'Task');
+      expect([timesIn(task, '漢END'), timesIn(task, '書END'), timesIn(task, 'typed')]).toEqual([1, 1, 0]);
     }
   });
 
@@ -215,6 +222,7 @@ describe.skipIf(missing('claude', 'codex', 'terminal'))('the real pair', { timeo
 
     const held = heldStep();
     claude.model.addSteps(held.step);
+    await send('claude', 'Never say BY-HOOK');
     await terminal.type('Anything new?');
     await terminal.press('Enter');
     const asked = await hears(claude, 'Name the COLOUR');
@@ -226,6 +234,32 @@ describe.skipIf(missing('claude', 'codex', 'terminal'))('the real pair', { timeo
     await untilStates({ claude: 'idle' });
     await send('claude', 'NOW-JOINED');
     expect(timesIn(await hears(claude, 'NOW-JOINED'), 'Name the COLOUR')).toBe(1);
+    const brief = await stage.brief('--session', seatsOf(place, 'claude')[0].session);
+    const words = section(brief, 'Task') + section(brief, "The user's other words");
+    expect([timesIn(words, 'BY-HOOK'), timesIn(words, 'COLOUR')]).toEqual([1, 0]);
+  });
+});
+
+describe.skipIf(missing('codex', 'terminal'))('a Codex with no hooks', { timeout: 120_000 }, () => {
+  test("loses from its queue a delivery that was called off, and nothing of the user's", async () => {
+    const stage = scene();
+    stage.git('init');
+    const codex = await setUpCodex(stage, [], { afterScript: say('Noted.') });
+    await codex.run('Hello');
+    const [transcript] = codex.transcripts();
+    const session = /([\w-]{36})\.jsonl$/.exec(transcript)[1];
+    const context = await openContext(stage.host, stage.project);
+    await stage.json('team', 'send', 'codex', 'ONLY-ONCE');
+    const taker = { agent: 'codex', via: 'push', session, transcript, lagMs: QUEUE_MS } as const;
+    const parcel = await takeMail(context, taker, { room: 9000 });
+    for (const text of [parcel.text, 'MY-OWN'])
+      await stage.run('codex', ['queue', '--thread', session, '--message', text]);
+    parcel.handed(true);
+
+    const later = { ...context, host: { ...context.host, now: () => new Date(Date.now() + 60_000) } };
+    expect((await takeMail(later, { agent: 'codex', via: 'tool' }, { room: 9000 })).text).toContain('ONLY-ONCE');
+    await openTerminal(stage, 'codex', ['resume', '--no-daemon', session]);
+    expect(timesIn(await hears(codex, 'MY-OWN'), 'ONLY-ONCE')).toBe(0);
   });
 });
 

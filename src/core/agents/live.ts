@@ -10,6 +10,8 @@ export interface Live {
   launch(setup: Setup, wiring: Wiring): Promise<Launch>;
   /** The way from the agent's own MCP server back into its session. `socket` is that of a server that Relay owns. */
   connect(setup: Setup, socket?: string): Line;
+  /** Takes a pushed text that opens with `mark` back, where a queue would keep it for the session. */
+  withdraw?(setup: Setup, session: string, mark: string): Promise<void>;
   /** Whether a record of its transcript is something that its model was given. */
   isShown(record: Fields): boolean;
 }

@@ -1,8 +1,8 @@
-import { asFields, asList, asText, parseFields, type Fields } from '../../system/json';
+import { asFields, asList, asText, type Fields } from '../../system/json';
 import type { Setup } from '../agent';
 import type { Verdict } from '../integration';
-import { childEnvironment, locate } from '../programs';
 import { isOurCommand } from '../set-up/hooks-part';
+import { askAppServer } from './questions';
 
 export const REVIEW_STEPS = [
   'Start Codex once, now: until you trust the new hooks it stops at "Hooks need review", and a handoff would wait there.',
@@ -10,9 +10,6 @@ export const REVIEW_STEPS = [
   'On each press Enter, see that its command ends in "hook --managed --agent codex", and press t to trust it.',
   'Run "relay doctor" to confirm it.',
 ];
-
-const ANSWER_MS = 15_000;
-const LIST_ID = 2;
 
 /** Trust is a hash that Codex keeps of each hook, so Codex is asked. */
 export async function checkHookTrust(setup: Setup): Promise<Verdict> {
@@ -40,27 +37,9 @@ export async function checkHookTrust(setup: Setup): Promise<Verdict> {
   return { level: 'ok', detail: 'Codex trusts them.' };
 }
 
-async function listHooks(setup: Setup): Promise<Fields[] | undefined> {
-  const { host, project, settings } = setup;
-  const codex = await locate(settings.binary ?? 'codex', setup);
-  if (!codex) return undefined;
-  const { execa } = await import('execa');
-  const options = { ...childEnvironment(host), cwd: host.home, reject: false, timeout: ANSWER_MS };
-  const server = execa(codex.file, [...codex.args, 'app-server'], options);
-  const messages = [
-    { id: 1, method: 'initialize', params: { clientInfo: { name: 'relay', version: '1' } } },
-    { method: 'initialized' },
-    { id: LIST_ID, method: 'hooks/list', params: { cwds: [project.dir] } },
-  ];
-  server.stdin.write(messages.map((message) => `${JSON.stringify(message)}\n`).join(''));
-  let answer: Fields | undefined;
-  for await (const line of server) {
-    const message = parseFields(line);
-    if (message?.id !== LIST_ID) continue;
-    answer = message;
-    // It exits at the end of its input, which is why that stays open until now.
-    server.stdin.end();
-  }
-  const [folder] = asList(asFields(answer?.result).data);
-  return folder === undefined ? undefined : asList(asFields(folder).hooks).map(asFields);
+function listHooks(setup: Setup): Promise<Fields[] | undefined> {
+  return askAppServer(setup, async (request) => {
+    const [folder] = asList((await request('hooks/list', { cwds: [setup.project.dir] })).data);
+    return folder === undefined ? undefined : asList(asFields(folder).hooks).map(asFields);
+  });
 }

@@ -4,6 +4,7 @@ import type { Line, Live } from '../live';
 import { ask } from '../programs';
 import { modelFlag } from '../terminal-target';
 import { providerFlags } from './provider';
+import { askAppServer } from './questions';
 import type { AppServer } from './app-server';
 import { QUEUE_MS, queueMessage } from './home';
 import { FOLDER_VARIABLES } from './installer';
@@ -26,6 +27,12 @@ export const codexLive: Live = {
     };
   },
   connect: (setup, socket) => (socket ? servedLine(socket) : queueLine(setup)),
+  withdraw: (setup, threadId, mark) =>
+    askAppServer(setup, async (request) => {
+      for (const { id, input } of asList((await request('thread/queue/list', { threadId })).data).map(asFields))
+        if (asText(asFields(asList(input)[0]).text)?.startsWith(mark))
+          await request('thread/queue/delete', { threadId, queuedSubmissionId: id });
+    }),
   isShown: ({ type }) => type === 'response_item',
 };
 

@@ -103,7 +103,22 @@ export async function settleMail(place: Place, agent: string): Promise<void> {
           ? [[{ ...route, lost: true }, about, 'queued']]
           : [];
     });
-  if (verdicts().length > 0) await amongTakers(place, () => verdicts().forEach((each) => receipt(place, ...each)));
+  const due = verdicts();
+  for (const [route, , state] of due) if (state === 'queued') await withdraw(place, route);
+  if (due.length > 0) await amongTakers(place, () => verdicts().forEach((each) => receipt(place, ...each)));
+}
+
+/** A push that lags lies in a queue. It goes before its mail can take another way, since only a hook could stop it later. */
+async function withdraw({ host, project }: Place, { agent: id, lagMs, session, delivery }: Route): Promise<void> {
+  const agent = builtInAgent(id);
+  const live = await agent?.live?.();
+  if (!agent || !live?.withdraw || !lagMs || !session) return;
+  const [{ openContext }, { setupFor }] = await Promise.all([
+    import('../../brief/context'),
+    import('../../handoff/roster'),
+  ]);
+  const context = await openContext(host, project.dir, { despiteConfig: true });
+  await live.withdraw(setupFor(context, agent), session, mailMark(delivery));
 }
 
 /** For whoever shows the inboxes, since a session that has not joined has no courier to do it. */
