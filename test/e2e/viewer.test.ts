@@ -1,23 +1,30 @@
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openContext } from '../../src/core/brief/context';
 import { readEntries } from '../../src/core/ledger/ledger';
+import { runPass } from '../../src/core/team/autonomy/scanner';
 import { ledgerOf } from '../../src/core/team/place';
 import { policyPath } from '../../src/core/team/rules/policy';
 import { postMessage } from '../../src/core/team/mail/post';
+import { record } from '../../src/core/team/record';
 import { accessibilityFaults } from '../rig/accessibility.mjs';
+import { FAILED_CHECK, idleProject } from '../rig/autonomy.mjs';
 import { button } from '../rig/editor-scene.mjs';
+import { repository } from '../rig/paths.mjs';
 import { poll } from '../rig/poll.mjs';
 import { scene } from '../rig/scene.mjs';
+import { fakeAnthropicKey } from '../rig/secrets.mjs';
+import { inHours } from '../rig/story.mjs';
 import { tellTeamStory } from '../rig/team-story';
 import { missing, toolPath } from '../rig/tools.mjs';
 
-async function viewer() {
-  const stage = scene();
+const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
+
+async function viewer(stage = scene()) {
   const context = await openContext(stage.host, stage.project);
   await tellTeamStory(context);
   const { child } = stage.background(['viewer']);
@@ -96,17 +103,14 @@ describe.skipIf(missing('chromium'))('the viewer in Chromium', () => {
     await page.getByText('Open the whole address').waitFor();
     await page.goto(url.href);
     await page.getByText('Codex proposes to finish').waitFor();
-    expect(await accessibilityFaults(page)).toEqual([]);
-    await page.emulateMedia({ colorScheme: 'dark' });
-    expect(await accessibilityFaults(page)).toEqual([]);
+    expect(await faultsInBothSchemes(page)).toEqual([]);
     expect(page.url()).not.toContain('token');
     expect(await page.evaluate(() => document.cookie)).toBe('');
     expect(await page.locator('textarea, vscode-button').count()).toBe(0);
 
-    const markup = '<img src=x onerror="document.title=1"><b>bold</b>';
-    await postMessage(context, { by: 'codex', to: 'claude', text: markup });
-    const [whole] = await Promise.all([page.context().waitForEvent('page'), page.getByText(markup).click()]);
-    await whole.getByText(markup).waitFor();
+    await postMessage(context, { by: 'codex', to: 'claude', text: MARKUP });
+    const [whole] = await Promise.all([page.context().waitForEvent('page'), page.getByText(MARKUP).click()]);
+    await whole.getByText(MARKUP).waitFor();
     for (const each of [page, whole]) expect(await each.locator('img, b').count()).toBe(0);
     await whole.close();
 
@@ -144,6 +148,80 @@ describe.skipIf(missing('chromium'))('the viewer in Chromium', () => {
     child.kill('SIGINT');
     expect((await child).exitCode).toBe(0);
     await page.getByText('The viewer has stopped').waitFor();
+  });
+
+  async function faultsInBothSchemes(page) {
+    const light = await accessibilityFaults(page);
+    await page.emulateMedia({ colorScheme: 'dark' });
+    return [...light, ...(await accessibilityFaults(page))];
+  }
+
+  test('follows the quota and a trip, from the limit to the return', async () => {
+    const { url, story, git, write, state, home, relay, standInCodex, script, bin } = await viewer();
+    git('init');
+    const page = await open(url);
+    const section = (name) => page.getByRole('group', { name, exact: true });
+    await page.getByRole('link', { name: 'session' }).click();
+    story().user('Round the prices.').say('On it.').limit();
+    await page.getByText('relay handoff').waitFor();
+    expect(await section('Trip').or(section('Quota')).count()).toBe(0);
+
+    const windows = [{ minutes: 300, usedPercent: 95.5, resetsAt: inHours(2) }];
+    write(state('quota/claude.json'), JSON.stringify({ v: 1, at: Date.now(), windows }));
+    standInCodex('begin reply finishOnCue stay');
+    const handoff = relay(['handoff', '--to', 'codex', '--yes']);
+    onTestFinished(() => void handoff.kill());
+    await page.getByText('Codex has the work').waitFor();
+    await section('Quota').getByText('95% used').waitFor();
+    expect(await section('Trip').getByRole('listitem').allInnerTexts()).toEqual([
+      expect.stringMatching(/^Claude Code\s+until /),
+      expect.stringMatching(/^Codex\s+since [^]*Claude Code hit its usage limit$/),
+    ]);
+    expect(await page.locator('main :is(vscode-button, button:enabled)').count()).toBe(0);
+    expect(await faultsInBothSchemes(page)).toEqual([]);
+
+    write(join(home, 'cue'), '');
+    await page.getByText('Codex has finished').waitFor();
+    script(join(bin, 'claude'), `#!/bin/sh\nexec node '${join(repository, 'test/rig/stand-in-claude.cjs')}' "$@"\n`);
+    const back = relay(['resume', '--hand-back', '--close']);
+    onTestFinished(() => void back.kill());
+    await section('Trip').getByText('Handed back').waitFor();
+  });
+
+  test("shows a worktree's waiting patch as redacted text, and runs no git", async () => {
+    const stage = scene();
+    const main = join(stage.root, 'main');
+    stage.git('init', main);
+    stage.git('-C', main, 'commit', '--allow-empty', '-m', 'Begin');
+    stage.git('-C', main, 'worktree', 'add', stage.project);
+    const project = await idleProject({ act: true, act_budget_usd: 1 }, { stage, failure: false });
+    const key = fakeAnthropicKey();
+    await record(project.context, { ...FAILED_CHECK, title: `${MARKUP} ${key}` });
+    project.standInWorker(`echo '${MARKUP} ${key}' >> cart.js`);
+    await runPass(project.context);
+    const [{ id }] = await stage.json('team', 'patch');
+    const ranGit = join(stage.home, 'ran-git');
+    rmSync(join(stage.bin, 'git'));
+    stage.script(join(stage.bin, 'git'), `#!/bin/sh\ntouch '${ranGit}'\n`);
+
+    const page = await open((await viewer(stage)).url);
+    const card = page.getByRole('region', { name: 'Patch' });
+    await card.getByText(MARKUP).waitFor();
+    await card.getByText(`relay team patch apply ${id}`).waitFor();
+    expect(await card.getByRole('button').allInnerTexts()).toEqual(['Read the patch']);
+    expect(await faultsInBothSchemes(page)).toEqual([]);
+    const [text] = await Promise.all([page.context().waitForEvent('page'), button(card, 'Read the patch').click()]);
+    await text.getByText(`+${MARKUP} [REDACTED`).waitFor();
+    for (const each of [page, text]) {
+      expect(await each.locator('img, b').count()).toBe(0);
+      expect(await each.content()).not.toContain(key);
+    }
+    expect(existsSync(ranGit)).toBe(false);
+
+    await stage.json('team', 'patch', 'discard');
+    await card.waitFor({ state: 'detached' });
+    expect((await text.reload()).status()).toBe(400);
+    await text.getByText(`No patch "${id}" is waiting`).waitFor();
   });
 
   test('a page on another port can neither read, clear, frame nor get the cookie', async () => {

@@ -3,6 +3,7 @@
   import { headlineOf, type Headline } from '../../src/protocol/headline';
   import { now } from '../clock';
   import Button from '../controls/Button.svelte';
+  import Command from '../controls/Command.svelte';
   import Icon, { type Tone } from '../controls/Icon.svelte';
   import Link from '../controls/Link.svelte';
 
@@ -60,6 +61,11 @@
         <Button action="preview" label="Preview" />
       {/if}
     </div>
+    {#if headline.kind === 'limited'}
+      <Command to="hand the work off" line="relay handoff" />
+    {:else if headline.kind === 'hand-back'}
+      <Command to="hand the work back" line="relay resume --hand-back" />
+    {/if}
     {#if folder.automatic.length > 0}
       <p class="small muted">
         Hands off to {folder.automatic.join(', ')} without asking. <Link action="stopAutomatic" label="Turn off" />

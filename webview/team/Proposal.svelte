@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ProposalView } from '../../src/protocol/team';
   import Button from '../controls/Button.svelte';
+  import Command from '../controls/Command.svelte';
   import Icon from '../controls/Icon.svelte';
   import { send } from '../host.svelte';
 
@@ -44,6 +45,7 @@
       <Button action="team.reject" argument={id} label="Reject…" />
     </div>
   {/if}
+  {#if blockers === 0}<Command to="accept it" line="relay team accept {id}" />{/if}
 </section>
 
 <style>

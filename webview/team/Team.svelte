@@ -24,7 +24,7 @@
       <Proposal {proposal} blockers={team.blockers} {mayAct} primary={next.kind === 'decide' && index === 0} />
     {/each}
     {#each team.patches as patch, index (patch.id)}
-      <Patch {patch} primary={next.kind === 'patch' && index === 0} />
+      <Patch {patch} {mayAct} primary={next.kind === 'patch' && index === 0} />
     {/each}
     {#if team.mailCount > 0}
       <section class="stack" aria-label="Messages for you">

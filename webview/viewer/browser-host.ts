@@ -1,4 +1,8 @@
+import type { Action } from '../../src/protocol/messages';
 import type { Host } from '../host.svelte';
+
+/** The actions that only show something, and the route that gives it as plain text. */
+const TEXTS: Partial<Record<Action, string>> = { 'team.open': 'entry', 'team.showPatch': 'patch' };
 
 /** Tells, by `open` and `error`, whether the server can be reached. */
 export const connection = new EventTarget();
@@ -20,7 +24,8 @@ export function browserHost(): Host {
       reconnect();
     },
     send(action, id = '') {
-      if (action === 'team.open') window.open(`entry?${new URLSearchParams({ id })}`, '_blank', 'noopener');
+      const route = TEXTS[action];
+      if (route) window.open(`${route}?${new URLSearchParams({ id })}`, '_blank', 'noopener');
     },
     ask: (question, query) => request(`${question}?${new URLSearchParams(query)}`),
     load: () => JSON.parse(sessionStorage.getItem(view) ?? '{}') as Record<string, unknown>,

@@ -8,7 +8,7 @@ import { printTeamJson, teamContext, type TeamFlags } from './command';
 export const run: Run<TeamFlags> = async (flags, [action = 'list', id]) => {
   const context = await teamContext(flags);
   if (action === 'list') {
-    const patches = await listPatches(context);
+    const patches = listPatches(context.project);
     if (flags.json) printTeamJson(patches);
     else if (patches.length === 0) tell('No patch is waiting.');
     else
@@ -20,7 +20,7 @@ export const run: Run<TeamFlags> = async (flags, [action = 'list', id]) => {
       );
     return EXIT.done;
   }
-  const patch = await findPatch(context, id);
+  const patch = findPatch(context.project, id);
   if (action === 'show') {
     const text = await patchText(context, patch);
     if (flags.json) printTeamJson({ ...patch, text });

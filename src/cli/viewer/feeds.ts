@@ -2,19 +2,23 @@ import { basename } from 'node:path';
 import { findRoot } from '../../core/baton/root';
 import { captureNewest } from '../../core/brief/capture';
 import { openContext, type Context } from '../../core/brief/context';
+import { lastHandoff } from '../../core/handoff/history';
+import { readQuotas } from '../../core/handoff/quota';
 import { readStats } from '../../core/handoff/stats';
 import { tripProgress } from '../../core/handoff/trip/progress';
 import { watchLedger } from '../../core/ledger/watch';
 import { ledgerOf, type Place } from '../../core/team/place';
-import type { Failure, FolderView } from '../../protocol/dashboard';
+import type { Dashboard, Failure, FolderView } from '../../protocol/dashboard';
 import type { ViewName, ViewStates } from '../../protocol/messages';
 import { batonReading } from '../../views/baton';
 import { failureOf } from '../../views/failure';
 import { follow } from '../../views/follow';
-import { holderView } from '../../views/holder';
+import { handoffView } from '../../views/handoff';
+import { quotaView } from '../../views/quota';
 import { sessionView } from '../../views/session';
 import { historyOf, statsView } from '../../views/stats';
 import { teamReading } from '../../views/team/overview';
+import { concernsShown, legViews } from '../../views/trip';
 
 /** Gives `onState` a view's state, now and at each change. Gives a function that stops it. */
 type Feed<State> = (place: () => Place, onState: (state: State) => void) => () => void;
@@ -24,24 +28,7 @@ export const FEEDS: { [Name in ViewName]: Feed<ViewStates[Name]> } = {
     async (place) => ({ trusted: true, reading: await teamReading(() => place) }),
     (failure) => ({ trusted: true, reading: { kind: 'failed', failure } }),
   ),
-  session: feed(
-    async (place) => {
-      const context = await look(place);
-      const state = {
-        context,
-        capture: await captureNewest(context),
-        trip: await tripProgress(context),
-        selected: false,
-      };
-      return dashboard({
-        dir: place.project.dir,
-        name: basename(place.project.dir),
-        session: sessionView(state),
-        holder: holderView(state),
-      });
-    },
-    (error) => dashboard({ dir: '', name: '', error }),
-  ),
+  session: feed(readDashboard, (error) => dashboard({ dir: '', name: '', error })),
   baton: feed(
     async (place) => {
       const root = findRoot(place.project.dir);
@@ -55,6 +42,24 @@ export const FEEDS: { [Name in ViewName]: Feed<ViewStates[Name]> } = {
     (error) => ({ error }),
   ),
 };
+
+async function readDashboard(place: Place): Promise<Dashboard> {
+  const { dir } = place.project;
+  const context = await look(place);
+  const [capture, trip] = [await captureNewest(context), await tripProgress(context)];
+  const state = { context, capture, trip, lastHandoff: lastHandoff(context), selected: false };
+  const legs = trip && concernsShown(state) ? await legViews(context, trip.trip) : undefined;
+  return dashboard(
+    {
+      dir,
+      name: basename(dir),
+      session: sessionView(state),
+      ...handoffView(state),
+      trip: legs && { legs, undoable: false, redoable: false },
+    },
+    (await readQuotas(context)).map(quotaView),
+  );
+}
 
 /** The ledger's watch also fires every few seconds, which is how other files' changes are seen. */
 function feed<State>(read: (place: Place) => Promise<State>, failed: (failure: Failure) => State): Feed<State> {
@@ -71,10 +76,10 @@ function feed<State>(read: (place: Place) => Promise<State>, failed: (failure: F
 }
 
 /** Untrusted, so that looking starts no program and changes no file of the project. */
-function look({ host, project }: Place, dir = project.dir): Promise<Context> {
+export function look({ host, project }: Place, dir = project.dir): Promise<Context> {
   return openContext(host, dir, { trusted: false });
 }
 
-function dashboard(folder: Omit<FolderView, 'loading' | 'automatic'>): ViewStates['session'] {
-  return { trusted: false, folderCount: 1, quotas: [], folder: { ...folder, loading: false, automatic: [] } };
+function dashboard(folder: Omit<FolderView, 'loading' | 'automatic'>, quotas: Dashboard['quotas'] = []): Dashboard {
+  return { trusted: false, folderCount: 1, quotas, folder: { ...folder, loading: false, automatic: [] } };
 }

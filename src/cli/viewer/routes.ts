@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { basename, dirname, join } from 'node:path';
+import { findPatch, patchText } from '../../core/team/autonomy/patches';
 import { clearLedger } from '../../core/team/board/compaction';
 import type { Place } from '../../core/team/place';
 import type { Clearing } from '../../protocol/team';
 import { entryText } from '../../views/team/entry';
 import { timelinePage } from '../../views/team/timeline';
-import { FEEDS } from './feeds';
+import { FEEDS, look } from './feeds';
 import { metricsOf, METRICS_TYPE } from './metrics';
 
 export type Route = (response: ServerResponse, query: URLSearchParams) => unknown;
@@ -37,6 +38,10 @@ export function routesOf(place: () => Place): Routes {
     .set('GET /metrics', async (response) => reply(response, 200, await metricsOf(place()), METRICS_TYPE))
     .set('GET timeline', (response, query) => replyJson(response, timelinePage(place(), query.toString())))
     .set('GET entry', (response, query) => reply(response, 200, entryText(place(), query.get('id') ?? '')))
+    .set('GET patch', async (response, query) => {
+      const context = await look(place());
+      reply(response, 200, await patchText(context, findPatch(context.project, query.get('id') ?? undefined)));
+    })
     .set('GET history', async (response) => replyJson(response, await clear(false)))
     .set('DELETE history', async (response) => replyJson(response, await clear(true)));
 }

@@ -36,7 +36,7 @@ export async function startViewer(place: () => Place, port: number): Promise<Vie
       await admit(access, routes, request)(response, urlOf(request).searchParams);
     serve().catch((error: unknown) => {
       if (response.headersSent) response.destroy();
-      else reply(response, hasCode(error, 'usage', 'ERR_INVALID_URL') ? 400 : 500, messageOf(error));
+      else reply(response, hasCode(error, 'usage', 'refused', 'ERR_INVALID_URL') ? 400 : 500, messageOf(error));
     });
   });
   try {

@@ -74,11 +74,17 @@ export function withoutLongPrefix(path: string): string {
   return path.startsWith('\\\\?\\') ? path.slice(4).replace(/^UNC\\/, '\\\\') : path;
 }
 
+/** The working tree's own git folder, to which a linked worktree's or a submodule's `.git` file points. */
+export function gitFolderOf(root: string): string {
+  const dotGit = join(root, '.git');
+  if (statSync(dotGit).isDirectory()) return dotGit;
+  return resolve(root, readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim());
+}
+
 /** Follows a linked worktree's `.git` file to the main one; see gitrepository-layout(5). */
 function repositoryOwner(root: string): string {
-  const dotGit = join(root, '.git');
-  if (statSync(dotGit).isDirectory()) return root;
-  const gitDir = resolve(root, readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim());
+  const gitDir = gitFolderOf(root);
+  if (gitDir === join(root, '.git')) return root;
   const pointer = join(gitDir, 'commondir');
   if (!existsSync(pointer)) return root;
   const common = realpathSync.native(resolve(gitDir, readFileSync(pointer, 'utf8').trim()));

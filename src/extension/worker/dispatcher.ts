@@ -18,9 +18,9 @@ import {
 import { findBrief, replay } from '../../core/handoff/replay';
 import { messageOf, RelayError } from '../../core/system/errors';
 import type { FolderView } from '../../protocol/dashboard';
+import { activeSince, chainView, handoffView } from '../../views/handoff';
 import { holderView } from '../../views/holder';
 import type { Busy, Editor, Order, Sent, Stopped } from '../calls';
-import { activeSince, bearsOn, chainView } from './chain-view';
 import type { TerminalLauncher } from './launcher';
 import { LiveChain } from './live-chain';
 
@@ -69,15 +69,10 @@ export class Dispatcher {
   /** A success comes from the ledger, so that every window shows it. A failure is told where it happened. */
   view(state: MonitorState | undefined): Pick<FolderView, 'chain' | 'holder'> {
     const { chain } = this;
-    const { capture, lastHandoff } = state ?? {};
     if (chain?.running) return { chain: chainView(chain.steps, true) };
-    const holder = state && holderView(state, this.terminals.tenantPid);
-    // The trip tells the rest once the work is back.
-    if (state?.trip?.trip.returned && state.trip.trip.stints.at(-1)?.handoff.id === lastHandoff?.id) return {};
-    const current = capture && lastHandoff?.success && bearsOn(lastHandoff, capture) ? lastHandoff : undefined;
-    if (current) return { chain: chainView(current.steps, false), holder };
-    const overtaken = capture && activeSince(capture, chain?.endedMs ?? 0);
-    return { chain: chain && !overtaken ? chainView(chain.steps, false) : undefined, holder };
+    const overtaken = state?.capture && activeSince(state.capture, chain?.endedMs ?? 0);
+    const own = chain && !overtaken ? chainView(chain.steps, false) : undefined;
+    return state ? handoffView(state, own, this.terminals.tenantPid) : { chain: own };
   }
 
   private async objection(state: MonitorState): Promise<Busy | undefined> {

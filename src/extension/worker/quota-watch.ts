@@ -4,6 +4,7 @@ import { claimQuotaWarnings, quotaFolders, readQuotas } from '../../core/handoff
 import { configPath, loadConfig } from '../../core/system/config';
 import { hasCode, messageOf } from '../../core/system/errors';
 import type { Host } from '../../core/system/host';
+import { quotaView } from '../../views/quota';
 import type { Editor } from '../calls';
 
 /** An agent at work writes many records a second. */
@@ -51,7 +52,7 @@ export class QuotaWatch {
     try {
       const quotas = await readQuotas({ host, config: await loadConfig(host) });
       if (this.closed) return;
-      const views = quotas.map(({ label, readAt, windows }) => ({ label, readAt, windows }));
+      const views = quotas.map(quotaView);
       const json = JSON.stringify(views);
       if (json !== this.published) void editor.quotaChanged(views);
       this.published = json;

@@ -49,10 +49,9 @@ export function teamCalls(workspace: Workspace): TeamCalls {
       following?.stop();
       following = undefined;
       if (dir === undefined) return;
-      const waiting = patchLister(() => trusted(dir));
       following = follow(
         (onChange) => watchLedger(ledgerOf(own(dir)), onChange),
-        () => teamReading(() => placeOf(dir), waiting),
+        () => teamReading(() => placeOf(dir)),
         (reading) => void editor.teamChanged(dir, reading),
       );
     },
@@ -119,12 +118,12 @@ export function teamCalls(workspace: Workspace): TeamCalls {
       }),
     async previewPatch(dir, id) {
       const context = await trusted(dir);
-      const { before, after, changes } = await patches.previewPatch(context, await patches.findPatch(context, id));
+      const { before, after, changes } = await patches.previewPatch(context, patches.findPatch(context.project, id));
       return { root: context.project.root, before: before.tree, after: after.tree, changes };
     },
     async closePatch(dir, id, how) {
       const context = await trusted(dir);
-      await patches[`${how}Patch`](context, await patches.findPatch(context, id));
+      await patches[`${how}Patch`](context, patches.findPatch(context.project, id));
     },
 
     namedSessions: (dir) => named.listNamedSessions(own(dir)),
@@ -136,19 +135,5 @@ export function teamCalls(workspace: Workspace): TeamCalls {
       await showing(named.selectSession(own(dir), id));
       return worktree;
     },
-  };
-}
-
-/** Listing runs git, and a patch neither comes nor goes without an entry, so it is done once for each revision. */
-function patchLister(open: () => Promise<TeamContext>): (revision: string) => Promise<patches.Patch[]> {
-  let listed: { revision: string; found: patches.Patch[] } | undefined;
-  return async (revision) => {
-    try {
-      if (listed?.revision !== revision) listed = { revision, found: await patches.listPatches(await open()) };
-      return listed.found;
-    } catch {
-      // Without trust, a sound config or git, the rest of the team can still be shown.
-      return [];
-    }
   };
 }

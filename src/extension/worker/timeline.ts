@@ -1,10 +1,9 @@
 import { labelOf } from '../../core/agents/registry';
 import type { MonitorState } from '../../core/app/monitor';
-import { timelineOf, type TimelineLeg } from '../../core/handoff/trip/timeline';
 import type { LegView, TripView } from '../../protocol/trip';
 import { isReachable } from '../../views/holder';
+import { concernsShown, legViews } from '../../views/trip';
 
-const FILES_LISTED = 6;
 /** Each reading takes a snapshot of the working tree, and an agent at work changes that all the time. */
 const PAUSE_MS = 2000;
 
@@ -67,7 +66,7 @@ export class Timeline {
     if (!context || !progress || this.closed) return;
     this.reading = true;
     try {
-      this.read = { trip: progress.trip.id, legs: (await timelineOf(context, progress.trip)).map(legView) };
+      this.read = { trip: progress.trip.id, legs: await legViews(context, progress.trip) };
       this.onChange();
     } catch (error) {
       this.onError(error);
@@ -75,15 +74,4 @@ export class Timeline {
     this.reading = false;
     this.pause = setTimeout(() => void this.readPending(), PAUSE_MS);
   }
-}
-
-function concernsShown({ capture, trip: progress }: MonitorState): boolean {
-  if (!progress) return false;
-  const { trip, holder } = progress;
-  const sessions = [trip.home?.session, ...trip.stints.map(({ step }) => step.session)];
-  return !!holder?.atWork || sessions.includes(capture?.session?.id);
-}
-
-function legView({ changes, ...leg }: TimelineLeg): LegView {
-  return { ...leg, changes: changes && { count: changes.length, files: changes.slice(0, FILES_LISTED) } };
 }

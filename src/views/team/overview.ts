@@ -1,6 +1,7 @@
 import { HUMAN } from '../../core/ledger/team-entries';
 import { messageOf } from '../../core/system/errors';
 import { capped, dollars } from '../../core/system/text';
+import { listPatches, type Patch } from '../../core/team/autonomy/patches';
 import { readOverview, type Overview } from '../../core/team/board/overview';
 import { DEFAULT_TEAM, type Place } from '../../core/team/place';
 import { isOpen, isPending, isUnfinished, type Proposal } from '../../core/team/state';
@@ -11,26 +12,17 @@ import { closedTaskRow, inWords, nameOf, preview, remarksOn, rowOf, tokenCount }
 const MAIL_SHOWN = 3;
 const EVIDENCE_SHOWN = 5;
 
-/** `waiting` lists the patches, where git may be run. */
-export async function teamReading(
-  place: () => Place,
-  waiting?: (revision: string) => Promise<{ id: string }[]>,
-): Promise<TeamReading> {
+export async function teamReading(open: () => Place): Promise<TeamReading> {
   try {
-    const overview = await readOverview(place());
-    const team = teamView(overview);
-    const patches = ((await waiting?.(team.revision)) ?? []).map(({ id }) => {
-      const title = overview.artifacts.find(({ data }) => data?.patch === id)?.title ?? `Patch ${id}`;
-      return { id, title: preview(title) };
-    });
-    return { kind: 'ready', team: { ...team, patches } };
+    const place = open();
+    return { kind: 'ready', team: teamView(await readOverview(place), listPatches(place.project)) };
   } catch (error) {
     // The team's files are not the config, and the message names the one at fault.
     return { kind: 'failed', failure: { message: messageOf(error), inConfig: false } };
   }
 }
 
-function teamView(overview: Overview): Omit<TeamView, 'patches'> {
+function teamView(overview: Overview, patches: Patch[]): TeamView {
   const { team, tasks, jobs, counts, lastAt } = overview;
   const members = overview.members.toSorted((a, b) => Number(a.label > b.label) - Number(a.label < b.label));
   const remarks = remarksOn(overview);
@@ -59,6 +51,10 @@ function teamView(overview: Overview): Omit<TeamView, 'patches'> {
     mailCount: mail.length,
     proposals: overview.proposals.filter(isPending).map(proposalView).reverse(),
     blockers: overview.blockers.length,
+    patches: patches.map(({ id }) => ({
+      id,
+      title: preview(overview.artifacts.find(({ data }) => data?.patch === id)?.title ?? `Patch ${id}`),
+    })),
     openTasks: open.map((task) => rowOf(task, remarks)).reverse(),
     hasFind: open.some(({ kind }) => kind === 'opportunity'),
     closedTasks: tasks

@@ -90,7 +90,7 @@ test('a patch is made in a sparse checkout with a submodule, whatever else the w
   standInWorker('git init -q scratch; rm cart.js; echo 1 >> in/a.js; mkdir new; echo 1 > new/c.js');
   await runPass(context);
   expect(artifacts('idle_write_result')).toMatchObject([{ evidence: ['cart.js', 'in/a.js', 'new/c.js'] }]);
-  expect((await previewPatch(context, await findPatch(context))).changes).toHaveLength(3);
+  expect((await previewPatch(context, findPatch(context.project))).changes).toHaveLength(3);
   expect(await json('team', 'patch', 'apply')).toMatchObject({ action: 'apply' });
 });
 

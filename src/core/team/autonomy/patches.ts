@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { changesBetween, type Change } from '../../handoff/checkpoint/changes';
 import { gitIn, withOwnIndex } from '../../handoff/checkpoint/repository';
 import { takeSnapshot, type Snapshot } from '../../handoff/checkpoint/snapshot';
@@ -7,6 +7,7 @@ import { HUMAN } from '../../ledger/team-entries';
 import { safeText } from '../../secrets/finding';
 import { messageOf, RelayError } from '../../system/errors';
 import { listFolder } from '../../system/files';
+import { gitFolderOf, type Project } from '../../system/project';
 import type { TeamContext } from '../place';
 import { record } from '../record';
 import { settleRequests } from './requests';
@@ -31,26 +32,27 @@ export interface PatchPreview {
 const APPLY = ['apply', '--whitespace=nowarn'];
 
 /** A redacted patch would not apply, so it stays in git's own folder, beside the source that it quotes. */
-export async function patchesFolder(context: TeamContext): Promise<string> {
-  return resolve(context.project.root, (await gitIn(context)(['rev-parse', '--git-path', 'relay/patches'])).trimEnd());
+export function patchesFolder({ root }: Project): string {
+  return join(gitFolderOf(root), 'relay', 'patches');
 }
 
-/** Of this working tree, newest first. */
-export async function listPatches(context: TeamContext): Promise<Patch[]> {
-  if (!context.trusted || !context.project.inGit) return [];
-  const folder = await patchesFolder(context);
+/** Of this working tree, newest first. It runs no git, so it needs no trust. */
+export function listPatches(project: Project): Patch[] {
+  if (!project.inGit) return [];
+  const folder = patchesFolder(project);
   return listFolder(folder)
-    .flatMap((name) => /^([a-z\d]+)\.patch$/.exec(name)?.[1] ?? [])
-    .map((id) => ({ id, file: join(folder, `${id}.patch`) }))
-    .map((patch) => ({ ...patch, at: statSync(patch.file).mtime.toISOString() }))
+    .flatMap((name) => {
+      const [id, file] = [/^([a-z\d]+)\.patch$/.exec(name)?.[1], join(folder, name)];
+      // Another process may have closed it since the listing.
+      const at = statSync(file, { throwIfNoEntry: false })?.mtime.toISOString();
+      return id && at ? { id, file, at } : [];
+    })
     .sort((a, b) => b.at.localeCompare(a.at));
 }
 
 /** By default the only one. */
-export async function findPatch(context: TeamContext, id?: string): Promise<Patch> {
-  const patches = (await listPatches(context)).filter(
-    (patch) => id === undefined || patch.id === id.trim().toLowerCase(),
-  );
+export function findPatch(project: Project, id?: string): Patch {
+  const patches = listPatches(project).filter((patch) => id === undefined || patch.id === id.trim().toLowerCase());
   if (!patches[0])
     throw new RelayError('refused', id ? `No patch "${id}" is waiting in this working tree.` : 'No patch is waiting.');
   if (patches.length > 1)

@@ -35,7 +35,7 @@ export function writeFor(context: TeamContext, find: Find, signal?: AbortSignal)
       prompt,
       signal,
     });
-    const folder = await patchesFolder(context);
+    const folder = patchesFolder(context.project);
     const [draft, file] = [join(folder, ownedName()), join(folder, `${job.id}.patch`)];
     makePrivateFolder(folder);
     sweepOrphans(folder);
