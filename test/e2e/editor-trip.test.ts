@@ -126,7 +126,7 @@ describe.skipIf(missing('editor'))('the round trip in VS Code', { timeout: 60_00
     expect(isRunning(claude.pid)).toBe(true);
 
     await section('Trip').getByText('Handed back').waitFor();
-    await button(view, 'Show the note').click();
+    await button(view, 'Show the hand-back note').click();
     await expect.poll(editor.editorText, SOON).toContain('Also never log card numbers.');
   });
 

@@ -180,6 +180,11 @@ describe.skipIf(missing('chromium'))('the viewer in Chromium', () => {
     expect(await page.locator('main :is(vscode-button, button:enabled)').count()).toBe(0);
     expect(await faultsInBothSchemes(page)).toEqual([]);
 
+    const fill = () => page.locator('[role="meter"] > *').evaluate((bar) => getComputedStyle(bar).backgroundColor);
+    const unforced = await fill();
+    await page.emulateMedia({ forcedColors: 'active' });
+    expect(await fill()).toBe(unforced);
+
     write(join(home, 'cue'), '');
     await page.getByText('Codex has finished').waitFor();
     script(join(bin, 'claude'), `#!/bin/sh\nexec node '${join(repository, 'test/rig/stand-in-claude.cjs')}' "$@"\n`);

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { BatonState } from '../../src/protocol/baton';
   import Button from '../controls/Button.svelte';
+  import Command from '../controls/Command.svelte';
   import Problem from '../controls/Problem.svelte';
   import Progress from '../controls/Progress.svelte';
   import Section from '../controls/Section.svelte';
@@ -58,6 +59,7 @@
         <Button primary action="baton.init" label="Init baton" />
       {/if}
       <p class="muted">It lives in files that you commit, where your agents can read it.</p>
+      <Command to="start one" line="relay baton init" />
     </Welcome>
   {/if}
 </main>

@@ -6,7 +6,7 @@
 </script>
 
 {#if !inEditor}
-  <p class="small muted">To {to}, run <code>{line}</code></p>
+  <p class="muted">To {to}, run <code>{line}</code></p>
 {/if}
 
 <style>
@@ -17,6 +17,7 @@
     background: var(--vscode-textCodeBlock-background);
     color: var(--vscode-foreground);
     font-family: var(--vscode-editor-font-family);
+    font-size: 12px;
     user-select: all;
   }
 </style>

@@ -10,6 +10,6 @@
   div {
     gap: 12px;
     max-width: 420px;
-    padding: 8px 20px;
+    padding: 8px var(--welcome-inset, 20px);
   }
 </style>

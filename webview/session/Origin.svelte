@@ -18,7 +18,7 @@
     <button
       disabled={!inEditor}
       title={inEditor ? 'Pick a session' : undefined}
-      aria-label="Session {id}. Pick another"
+      aria-label="Session {id}{inEditor ? '. Pick another' : ''}"
       onclick={() => send('pickSession')}
     >
       <Icon name={session.pinned ? 'pinned' : 'comment-discussion'} /><span class="one-line">{id}</span>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Chain from '../chain/Chain.svelte';
   import Button from '../controls/Button.svelte';
+  import Command from '../controls/Command.svelte';
   import Problem from '../controls/Problem.svelte';
   import Progress from '../controls/Progress.svelte';
   import Welcome from '../controls/Welcome.svelte';
@@ -37,7 +38,8 @@
     {:else if !folder.session && !folder.error}
       <Welcome>
         <p>No agent has worked in this folder yet.</p>
-        <p>Start Claude Code or another agent here. When it hits a limit, Relay offers to hand the work on.</p>
+        <p>Start Claude Code or another agent here. When it hits a limit, Relay can hand the work on.</p>
+        <Command to="see which agents are ready" line="relay agents" />
         <Button primary action="agents" label="Check agents" />
       </Welcome>
     {/if}

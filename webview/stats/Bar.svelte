@@ -4,7 +4,7 @@
   let { tally, most, upright = false }: { tally: Tally; most: number; upright?: boolean } = $props();
 </script>
 
-<div class={{ upright }}>
+<div class={['bar', { upright }]}>
   <span class="successful" style:flex-basis="{(100 * tally.successful) / most}%"></span>
   <span class="failed" style:flex-basis="{(100 * tally.failed) / most}%"></span>
 </div>

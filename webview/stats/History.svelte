@@ -14,7 +14,7 @@
       <button
         class="row item"
         disabled={!hasBrief || !inEditor}
-        title={hasBrief ? 'Open the brief' : 'The brief was not kept'}
+        title={!inEditor ? task : hasBrief ? 'Open the brief' : 'The brief was not kept'}
         onclick={() => send('openBrief', id)}
       >
         <Icon

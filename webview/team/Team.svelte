@@ -33,7 +33,10 @@
           <span class="small"><Link action="team.markRead" label="Mark as read" /></span>
         </div>
         <Rows rows={team.mail} />
-        {#if team.hasFind && mayAct}<Button action="team.investigate" label="Investigate" />{/if}
+        {#if team.hasFind && mayAct}
+          <p class="small muted">The idle scanner has a find that read-only workers can look into.</p>
+          <Button action="team.investigate" label="Investigate" />
+        {/if}
       </section>
     {/if}
     {#if mayAct}<Composer members={team.members} primary={next.kind === 'assign' || next.kind === 'read'} />{/if}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { TeamState } from '../../src/protocol/team';
   import Button from '../controls/Button.svelte';
+  import Command from '../controls/Command.svelte';
   import Link from '../controls/Link.svelte';
   import Problem from '../controls/Problem.svelte';
   import Progress from '../controls/Progress.svelte';
@@ -25,7 +26,7 @@
     <Welcome>
       <p>Run Claude Code and Codex side by side. They pass tasks to each other, and you say when the work is done.</p>
       {#if !inEditor}
-        <p class="muted">Nothing has happened here yet. Run “relay pair” to start.</p>
+        <Command to="start the pair" line="relay pair" />
       {:else if reading.kind === 'no-folder'}
         <Button primary action="openFolder" label="Open folder" />
       {:else if !trusted}

@@ -20,7 +20,7 @@
           </span>
         </p>
         <div class="track" role="meter" aria-label="{label} {quota.window}" aria-valuenow={quota.usedPercent}>
-          <div class={{ low: quota.low }} style:width="{Math.min(quota.usedPercent, 100)}%"></div>
+          <div class={['bar', { low: quota.low }]} style:width="{Math.min(quota.usedPercent, 100)}%"></div>
         </div>
         <p class="muted">Resets in {countdown(quota.resetsAt, now())}</p>
       </div>

@@ -14,7 +14,7 @@
     {#each trip.legs as leg, index (index)}<Leg {leg} current={index === trip.legs.length - 1} />{/each}
   </ol>
   {#if inEditor}<p class="small">
-      <Link action="showNote" label="Show the note" />
+      <Link action="showNote" label="Show the hand-back note" />
       {#if trip.undoable}<Link action="undo" label="Undo changes…" />{/if}
       {#if trip.redoable}<Link action="redo" label="Redo changes…" />{/if}
       {#if trip.returnsTo && !due}<Link action="handBack" label="Hand back" />{/if}

@@ -16,6 +16,13 @@ const SUBJECT_CHARS = 32;
 const TASK_ICONS = { handoff: 'arrow-swap', deliberation: 'comment-discussion', opportunity: 'lightbulb' };
 /** In the sidebar a handoff is what happens at a limit, so the pair's is called a task. */
 const TASK_KINDS = { handoff: 'Task', deliberation: 'Deliberation', opportunity: 'Find' };
+/** The kinds whose own names mean nothing to a user. */
+const ARTIFACT_NAMES: Partial<Record<ArtifactEntry['kind'], string>> = {
+  headless_result: 'Worker’s answer',
+  idle_opportunity: 'Find',
+  idle_action_result: 'Investigation',
+  idle_write_result: 'Gated write',
+};
 const GOOD: Look = { icon: 'pass', tone: 'good' };
 const BAD: Look = { icon: 'error', tone: 'bad' };
 const DROPPED: Look = { icon: 'circle-slash' };
@@ -103,7 +110,7 @@ function describe(entry: TeamEntry): Described {
 
 function describeArtifact({ by, kind, title, text, status }: ArtifactEntry): Described {
   const source = by !== RELAY && `Claimed by ${memberLabel(by)}`;
-  const facts = [inWords(kind), status && inWords(status), source];
+  const facts = [ARTIFACT_NAMES[kind] ?? inWords(kind), status && status !== 'unknown' && inWords(status), source];
   return { icon: 'output', ...LOOKS[status ?? ''], title: preview(title), text, facts };
 }
 

@@ -59,7 +59,7 @@ export function writeFor(context: TeamContext, find: Find, signal?: AbortSignal)
       data: { find: find.kind, job: job.id, patch: isEmpty ? undefined : job.id },
     });
     if (!isEmpty) {
-      const text = lines(title, `Review it in the Team view, or with: relay team patch show ${job.id}`);
+      const text = lines(title, `(Review it in the Team view, or with "relay team patch show ${job.id}".)`);
       await postMessage(context, { by: RELAY, to: HUMAN, text });
     }
     return artifact;
