@@ -102,7 +102,9 @@ export async function assess(context: Context, link: Link, hasTerminal: boolean)
     const reason = await objection(target, setup, { agent, chosen, hasTerminal });
     if (reason === undefined) {
       const until = named ? undefined : await limitedUntil(context, agent);
-      return until ? { reason: `${agent.label} is limited until ${new Date(until).toLocaleString()}.` } : { target };
+      if (!until) return { target };
+      const time = new Date(until).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+      return { reason: `${agent.label} is limited until ${time}.` };
     }
     reasons.push(reason);
   }
