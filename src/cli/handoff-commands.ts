@@ -6,6 +6,15 @@ import { age, oneOf, parts, seconds, template, wholeNumber } from './values';
 
 const HISTORY_FORMATS = ['table', 'json', 'csv'];
 
+export function addHookCommand(program: Command): void {
+  commandAdder(program)('hook', "take an agent's hook payload on stdin", () => import('./commands/hook'))
+    .option('--agent <name>', 'whose hook this is', 'claude')
+    .option('--managed', 'hand off at a limit only to agents that an "Always" names')
+    // A usage error exits 2, which would block Claude.
+    .allowUnknownOption()
+    .allowExcessArguments();
+}
+
 export function addHandoffCommands(program: Command): void {
   const command = commandAdder(program);
   const handoff = command('handoff', 'brief another agent, and have it carry on', () => import('./commands/handoff'));
@@ -41,12 +50,7 @@ export function addHandoffCommands(program: Command): void {
     .option('--cooldown <seconds>', 'the least time between handoffs (default: 120)', seconds(0))
     .addOption(new Option('--for-hook <transcript>').hideHelp())
     .addOption(new Option('--managed').hideHelp());
-  command('hook', "take an agent's hook payload on stdin", () => import('./commands/hook'))
-    .option('--agent <name>', 'whose hook this is', 'claude')
-    .option('--managed', 'hand off at a limit only to agents that an "Always" names')
-    // A usage error exits 2, which would block Claude.
-    .allowUnknownOption()
-    .allowExcessArguments();
+  addHookCommand(program);
   command('resume', 'show what the fallback did, and hand the work back', () => import('./commands/resume'))
     .option('--hand-back', 'give the work back to the session that it came from')
     .option('--close', 'with --hand-back, also end the fallback, even if it is at work');

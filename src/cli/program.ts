@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { addHandoffCommands } from './handoff-commands';
+import { addHandoffCommands, addHookCommand } from './handoff-commands';
 
 /** In the order of the help, under these headings. */
 const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
@@ -20,6 +20,11 @@ export async function createProgram(argv: string[]): Promise<Command> {
     .option('-v, --verbose', 'say more on stderr')
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
+  // An agent waits for this one at every prompt and tool call.
+  if (argv[2] === 'hook') {
+    addHookCommand(program);
+    return program;
+  }
   for (const [heading, load] of Object.entries(GROUPS)) {
     (await load())(program.commandsGroup(heading));
     if (program.commands.some((command) => command.name() === argv[2])) return program;

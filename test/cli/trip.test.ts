@@ -171,6 +171,21 @@ test('a holder at work stops a handoff, an undo and a hand-back, until the user 
   expect([isRunning(codex.pid), received().length]).toEqual([false, 1]);
 });
 
+test('status tells of a trip until the work is back, and a hand-back of a limit that still holds', async () => {
+  const { leave, relay, home, submit } = trip();
+  const status = async (...args) => (await relay(['status', ...args])).stdout;
+  expect(await status()).toContain('Run "relay handoff"');
+  const codex = await leave();
+  for (const text of [await status(), await status('--session', home.id)]) {
+    expect(text).toMatch(/Handed off +From Claude Code to Codex[^]*--hand-back/);
+    expect(text).not.toContain('Run "relay handoff"');
+  }
+  expect((await relay(['resume', '--hand-back'])).stderr).toContain("Claude Code's limit lasts until");
+  codex.finish();
+  await submit('continue');
+  expect(await status()).not.toContain('Handed off');
+});
+
 test('an open session with no inbox is never resumed, and keeps its claim to the note', async () => {
   const { leave, relay, write, home, submit, script, bin, state } = trip();
   script(join(bin, 'claude'), '#!/bin/sh\nexit 9\n');

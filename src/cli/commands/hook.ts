@@ -30,7 +30,8 @@ export const run: Run<HookFlags> = async (flags) => {
   } catch (error) {
     tell(`relay: ${messageOf(error)}`);
   }
-  return EXIT.done;
+  // Left to end by itself, Node would first run the collector's and the optimiser's pending work.
+  process.exit(EXIT.done);
 };
 
 async function startWatcher({ managed }: HookFlags, folder: string, payload: Fields): Promise<void> {

@@ -3,9 +3,10 @@ import type { Context } from '../../core/brief/context';
 import { handBack, reviewTrip } from '../../core/handoff/trip/hand-back';
 import { holderOf } from '../../core/handoff/trip/holder';
 import { timelineOf } from '../../core/handoff/trip/timeline';
+import { readTrips } from '../../core/handoff/trip/trips';
 import { RelayError } from '../../core/system/errors';
 import { EXIT, isAttended, type GlobalFlags, type Run } from '../invocation';
-import { print, printJson, tell } from '../output';
+import { localTime, print, printJson, tell } from '../output';
 import { Stage } from '../stage';
 import { openSubject } from '../subject';
 
@@ -38,7 +39,12 @@ export const run: Run<ResumeFlags> = async (flags) => {
 };
 
 async function giveBack(flags: ResumeFlags, context: Context): Promise<number> {
-  const holder = await holderOf(context);
+  const trips = readTrips(context);
+  const home = trips[0]?.home;
+  // The user may have changed account or plan since, so this refuses nothing.
+  if (home?.resetsAt && Date.parse(home.resetsAt) > context.host.now().getTime())
+    tell(`${labelOf(home.agent)}'s limit lasts until ${localTime(home.resetsAt)}, so it may not answer before then.`);
+  const holder = await holderOf(context, trips);
   const question = `${holder?.label ?? ''} is still ${holder?.atWork ? 'at work' : 'open'}. Close it?`;
   const asks = (holder?.pid !== undefined || holder?.atWork) && !flags.close && isAttended();
   const close = asks ? await (await import('../prompts')).agree(question, 'Close it', 'Leave it') : flags.close;

@@ -13,14 +13,14 @@ export const run: Run<{ dryRun?: boolean; yes?: boolean }> = async (flags, [id])
   const { base, warnings } = plan;
   const changes = await redactData(context.scanner, plan.changes);
   const files = plural(changes.length, 'file');
-  if (changes.length === 0) tell(`There is nothing to put back as at ${localTime(base.at)}.`);
+  if (changes.length === 0) tell(`Nothing has changed since ${localTime(base.at)}.`);
   else if (!flags.json) print(changeTable(changes));
   for (const warning of warnings) tell(warning);
   const goesOn = changes.length > 0 && !flags.dryRun;
   if (goesOn && !flags.yes) {
     if (!isAttended()) throw new RelayError('usage', `Nothing was changed. Add --yes to put ${files} back.`);
     const { agree } = await import('../prompts');
-    if (!(await agree(`Put ${files} back as at ${localTime(base.at)}?`, 'Undo'))) return EXIT.failed;
+    if (!(await agree(`Put ${files} back as of ${localTime(base.at)}?`, 'Undo'))) return EXIT.failed;
   }
   const backup = goesOn ? await undo(context, plan) : undefined;
   if (flags.json) printJson({ checkpoint: base.id, files: changes, warnings, backup });
