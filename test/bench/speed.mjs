@@ -32,7 +32,8 @@ async function* timePairedHooks(bench) {
   await claude.call('reply', { text: 'I will take the tests.' });
   await codex.call('get_messages');
   for (const [event, input] of Object.entries(HOOKS)) {
-    yield bench.againstStart(`hook in a pair, ${event}`, ['hook'], 1.6, { input });
+    // More runs than usual, since the two servers that have just started slow the first few.
+    yield bench.againstStart(`hook in a pair, ${event}`, ['hook'], 1.6, { input, runs: 81 });
   }
 }
 
