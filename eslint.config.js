@@ -1,6 +1,7 @@
 import { builtinModules } from 'node:module';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import n from 'eslint-plugin-n';
 import svelte from 'eslint-plugin-svelte';
 import globals from 'globals';
 import ts from 'typescript-eslint';
@@ -42,6 +43,7 @@ export default defineConfig(
   {
     files: ['src/**/*.ts'],
     extends: [ts.configs.strictTypeChecked],
+    plugins: { n },
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
@@ -50,7 +52,22 @@ export default defineConfig(
         'error',
         { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
       ],
+      // The types are Node 26's, but the source also runs on the Node inside VS Code 1.99.
+      'n/no-unsupported-features/node-builtins': ['error', { version: '>=20.18', allowExperimental: true }],
+      'n/no-unsupported-features/es-syntax': ['error', { version: '>=20.18' }],
       'max-lines': ['error', 400],
+    },
+  },
+  {
+    files: ['test/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ExpressionStatement > CallExpression[callee.object.name="fc"][callee.property.name="assert"]',
+          message: 'Await it, or the test cannot fail.',
+        },
+      ],
     },
   },
   {

@@ -21,8 +21,8 @@ const lightCommander = {
     filter: { id: /commander[\\/]lib[\\/]command\.js$/ },
     handler: (code) => ({
       code: code
-        .replace("require('node:child_process')", 'undefined')
-        .replace("require('node:process')", 'globalThis.process'),
+        .replace("import childProcess from 'node:child_process';", 'const childProcess = undefined;')
+        .replace("import process from 'node:process';", ''),
       map: null,
     }),
   },
@@ -47,6 +47,9 @@ const plainExports = {
   },
 };
 
+/** The extension, and the CLI that its hooks start, run on the editor's own Node. In VS Code 1.99 that is Node 20. */
+const target = 'node20';
+
 const entries = {
   cli: 'src/cli/start.ts',
   commands: 'src/cli/main.ts',
@@ -62,7 +65,7 @@ const node = () => ({
   build: {
     copyPublicDir: true,
     ssr: true,
-    target: 'node20',
+    target,
     minify: true,
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     rolldownOptions: {
@@ -84,7 +87,7 @@ const extension = () => ({
   ssr: { noExternal: true, target: 'node' },
   build: {
     ssr: 'src/extension/main.ts',
-    target: 'node20',
+    target,
     minify: true,
     emptyOutDir: false,
     rolldownOptions: { external: ['vscode'], output: { format: 'cjs', entryFileNames: 'extension.cjs' } },

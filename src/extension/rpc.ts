@@ -21,7 +21,7 @@ export function connect<Remote extends object, Local extends object>(
 ): BirpcReturn<Remote, Local> {
   return createBirpc<Remote, Local>({} as Local, {
     resolver: (name) => (calls()[name as keyof Local] as Call | undefined) ?? otherwise?.(name),
-    post: (message) => port.postMessage(message),
+    post: (message) => port.postMessage(message, []),
     on: (receive) => void port.on('message', receive),
     serialize: (message: Envelope) =>
       message.e instanceof RelayError ? { ...message, code: message.e.code } : message,

@@ -1,10 +1,11 @@
 import { actionlint } from './install/actionlint.mjs';
 import { agents } from './install/agents.mjs';
 import { codeServer } from './install/editor.mjs';
+import { oldestNode } from './install/oldest-node.mjs';
 import { chromium, tmux } from './install/system.mjs';
 
 /** Each tool lists its sources, best first. A source can `locate` its program and `install` it. */
-const TOOLS = { ...agents, 'code-server': codeServer, chromium, tmux, actionlint };
+const TOOLS = { ...agents, 'code-server': codeServer, chromium, tmux, actionlint, 'oldest-node': oldestNode };
 const GROUPS = { editor: ['code-server', 'chromium'], terminal: ['tmux'] };
 
 /** Installs the named tools, or all. Resolves to whether all could be had; the reasons go to stderr. */

@@ -19,7 +19,6 @@ const MAX_ASKED = 200;
 
 type Lint = (content: string) => Promise<SecretSpan[]>;
 let loading: Promise<Lint> | undefined;
-let runningLints = 0;
 
 /** Loading secretlint takes about as long as starting Node, so it sees only likely tokens that are not yet covered. */
 export async function findWithSecretlint(text: string, covered: readonly SecretSpan[]): Promise<SecretSpan[]> {
@@ -68,24 +67,11 @@ async function loadSecretlint(): Promise<Lint> {
   };
   return async (content) => {
     const source = { content, filePath: 'text', contentType: 'text' } as const;
-    const { messages } = await withoutMarks(() => lintSource({ source, options: { config, noPhysicFilePath: true } }));
+    const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
     return messages.map(({ ruleId, range: [start, end] }) => ({
       kind: `${ruleId.replace('@secretlint/secretlint-rule-', '')}-token`,
       start,
       end,
     }));
   };
-}
-
-/**
- * Secretlint's profiler has no switch, keeps every mark for the life of the process, and searches them all at each new
- * one. A lint waits for no I/O, so the method is back before the event loop turns.
- */
-async function withoutMarks<T>(lint: () => Promise<T>): Promise<T> {
-  if (runningLints++ === 0) Reflect.set(performance, 'mark', () => undefined);
-  try {
-    return await lint();
-  } finally {
-    if (--runningLints === 0) Reflect.deleteProperty(performance, 'mark');
-  }
 }

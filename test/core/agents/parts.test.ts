@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readableParts } from '../../../src/core/agents/parts';
 
@@ -16,7 +16,7 @@ test('parts end at line ends', () => {
   expect(readableParts('a\nb\nc\n', { lines: 3 })).toEqual(['a\nb\n', 'c\n']);
 });
 
-test('every part keeps every limit, and no text is lost', () => {
+test('every part keeps every limit, and no text is lost', async () => {
   const text = fc.string({
     unit: fc.constantFrom('a', 'word', ' ', '\n', '"', 'é', '箱', '😀'),
     maxLength: 300,
@@ -38,5 +38,5 @@ test('every part keeps every limit, and no text is lost', () => {
       expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(limits.lineLength);
     }
   });
-  fc.assert(holds, { seed: 1, numRuns: 200 });
+  await fc.assert(holds, { seed: 1, numRuns: 200 });
 });

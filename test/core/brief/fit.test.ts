@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fit, headingOf } from '../../../src/core/brief/fit';
 import { estimateTokens } from '../../../src/core/brief/tokens';
@@ -22,7 +22,7 @@ const sections = fc.array(
 );
 const SEEDED = { seed: 20270104, numRuns: 200 };
 
-test('what is chosen never passes the budget', () => {
+test('what is chosen never passes the budget', async () => {
   const property = fc.property(sections, fc.nat(600), (given, budget) => {
     const shown = fit(given, budget).flatMap(({ section, levels }) => {
       const texts = levels.flatMap((level, index) => section.items[index].forms[level]?.text ?? []);
@@ -30,13 +30,13 @@ test('what is chosen never passes the budget', () => {
     });
     expect(shown.reduce((sum, text) => sum + estimateTokens(text) + 1, 0)).toBeLessThanOrEqual(budget);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test('with room for all, every item is whole', () => {
+test('with room for all, every item is whole', async () => {
   const property = fc.property(sections, (given) => {
     const whole = given.map(({ items }) => items.map(({ forms }) => forms.length - 1));
     expect(fit(given, 1e6).map(({ levels }) => levels)).toEqual(whole);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openContext } from '../../../src/core/brief/context';
 import { readGitState } from '../../../src/core/brief/git-state';
@@ -34,7 +34,7 @@ test('after any change, what is remembered agrees with git', async () => {
     commit: (_, number) => git('commit', '--allow-empty', '-m', `Step ${number}`),
   };
   const step = fc.tuple(fc.constantFrom(...Object.keys(deeds)), fc.constantFrom(...NAMES), fc.nat(30));
-  for (const [deed, name, number] of fc.sample(step, { seed: 4, numRuns: 60 })) {
+  for (const [deed, name, number] of await fc.sample(step, { seed: 4, numRuns: 60 })) {
     deeds[deed](name, number);
     for (const state of [await read(), await read()]) {
       expect(state.diffSummary).toBe(git('diff', 'HEAD', '--shortstat').trim());

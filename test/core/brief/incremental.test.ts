@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SOURCES } from '../../../src/core/agents/registry';
 import { buildBrief } from '../../../src/core/brief/brief';
@@ -22,7 +22,7 @@ test('any split of a file into appends gives the brief of one cold read', async 
   const briefOf = async (reading, session) => (await buildBrief(reading, await captureSession(reading, session))).text;
   let run = 0;
   const cuts = fc.array(fc.integer({ min: 0, max: 100_000 }), { minLength: 1, maxLength: 12 });
-  const property = fc.asyncProperty(fc.constantFrom(...files), cuts, async (file, places) => {
+  const property = fc.property(fc.constantFrom(...files), cuts, async (file, places) => {
     const bytes = readFileSync(file);
     const session = { ...sessionInFile(SOURCES, file), path: join(root, `${run++}.jsonl`) };
     let from = 0;

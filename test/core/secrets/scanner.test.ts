@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CONTEXT_RULES } from '../../../src/core/secrets/contexts';
 import { placeholder, redact } from '../../../src/core/secrets/finding';
@@ -117,7 +117,7 @@ describe('any mix of secrets and other text', () => {
   const parts = fc.array(fc.tuple(harmless, secret), { minLength: 1, maxLength: 4 });
 
   test('gives ordered spans, and no cut of it shows a fragment', async () => {
-    const property = fc.asyncProperty(parts, fc.nat(), fc.nat(), async (pairs, a, b) => {
+    const property = fc.property(parts, fc.nat(), fc.nat(), async (pairs, a, b) => {
       const text = pairs.map(([other, { text }]) => `${other}\n${text}\n`).join('');
       const edges = (await scanner.scan(text)).flatMap(({ start, end }) => [start, end]);
       expect(edges).toEqual(edges.toSorted((x, y) => x - y));

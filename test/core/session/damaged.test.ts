@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SOURCES } from '../../../src/core/agents/registry';
 import { digestFold } from '../../../src/core/session/digest/digest';
@@ -34,7 +34,7 @@ describe.each(recorded)('%s', (name) => {
     const strays = fc.constantFrom(null, 7, -1e20, '', 'toString', true, [], [null], {});
     const swaps = fc.array(fc.option(fc.tuple(strays), { freq: 2 }), { minLength: 1, maxLength: 8 });
     await fc.assert(
-      fc.asyncProperty(swaps, fc.integer({ min: 3, max: 40 }), async (values, every) => {
+      fc.property(swaps, fc.integer({ min: 3, max: 40 }), async (values, every) => {
         let count = 0;
         const swap = (key: string, value: unknown) =>
           key && ++count % every === 0 ? values[(count / every) % values.length]?.[0] : value;

@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findAtStart, LineFile, MAX_LINE_BYTES, startOfFile } from '../../../src/core/session/lines';
 import { createDesk, jsonl } from './reading';
@@ -12,7 +12,7 @@ function readOn(path: string, position = startOfFile(), chunkBytes?: number) {
   return records;
 }
 
-test('each record is read once, wherever the writes and the chunks end', () => {
+test('each record is read once, wherever the writes and the chunks end', async () => {
   const { sandbox } = createDesk();
   const texts = fc.array(fc.string({ unit: 'grapheme', maxLength: 30 }), { maxLength: 8 });
   const style = fc.record({ bom: fc.constantFrom('', '\uFEFF'), end: fc.constantFrom('\n', '\r\n', '\n\n') });
@@ -30,7 +30,7 @@ test('each record is read once, wherever the writes and the chunks end', () => {
       expect([...first, ...readOn(path, position, chunk)]).toEqual(all.map((text, index) => [index + 1, { text }]));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test('a whole last line needs no line end', () => {

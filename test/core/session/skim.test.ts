@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { codexSource } from '../../../src/core/agents/codex/source';
 import { copilotSource } from '../../../src/core/agents/copilot/source';
@@ -49,9 +49,9 @@ function varied(value: unknown, roll: (sides: number) => number, key = '') {
 /** Checks each session as it is, and then varied. */
 async function forVariants<Session>(sessions: Session[], numRuns: number, check: (session: Session) => unknown) {
   for (const session of sessions) await check(session);
-  const rolls = fc.infiniteStream(fc.noBias(fc.nat(2 ** 20)));
+  const rolls = fc.iterator(fc.noBias(fc.nat(2 ** 20)), { minLength: Infinity });
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom(...sessions), rolls, async (session, stream) => {
+    fc.property(fc.constantFrom(...sessions), rolls, async (session, stream) => {
       await check(varied(session, (sides) => stream.next().value % sides));
     }),
     { seed: 1, numRuns, endOnFailure: true },

@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readLeaveFlag } from '../../../src/core/agents/claude/read-leave';
 import { locate } from '../../../src/core/agents/programs';
@@ -28,11 +28,11 @@ test.each([
   expect(pathWithin(folder, path)).toBe(way);
 });
 
-test('the way down a POSIX path is the one that Node resolves', () => {
+test('the way down a POSIX path is the one that Node resolves', async () => {
   const paths = fc
     .array(fc.constantFrom('/', '/', 'a', 'ab', '.', '..'), { maxLength: 7 })
     .map((parts) => parts.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom('/', '/a', '/a/', '/a/ab'), paths, fc.boolean(), (folder, rest, below) => {
       const path = below ? folder + rest : rest;
       const way = posix.relative(folder, posix.resolve(folder, path));

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { recentEntries } from '../../../src/core/handoff/history';
 import { appendEntry, readEntries } from '../../../src/core/ledger/ledger';
@@ -48,7 +48,7 @@ function places() {
   return () => ({ host, project: { id: `p${count++}`, root: '/none' } });
 }
 
-test('a fold from snapshots equals a fold from the start, even after a snapshot is damaged', () => {
+test('a fold from snapshots equals a fold from the start, even after a snapshot is damaged', async () => {
   const fresh = places();
   const property = fc.property(steps, (script) => {
     const place = fresh();
@@ -60,7 +60,7 @@ test('a fold from snapshots equals a fold from the start, even after a snapshot 
     writeFileSync(join(ledgerOf(place), 'folds'), '{');
     expect(plain(readProjectState(place))).toEqual(plain(whole));
   });
-  fc.assert(property, { seed: 7, numRuns: 15 });
+  await fc.assert(property, { seed: 7, numRuns: 15 });
 });
 
 test('an inbox is read from a snapshot that holds nothing of the board', () => {
@@ -79,7 +79,7 @@ test.each([compactLedger, clearLedger])('%o changes nothing that is unread, open
     return plain([inbox, tasks.filter(isOpen), proposals.filter(isPending), readProjectState(place).spend]);
   };
   let dropped = 0;
-  const property = fc.asyncProperty(steps, async (script) => {
+  const property = fc.property(steps, async (script) => {
     const place = fresh();
     play(place, script);
     const before = liveOf(place);

@@ -1,4 +1,4 @@
-/** Codex can compress a rollout that is no longer in use. Node 20 has no zstd of its own. */
+/** Codex can compress a rollout that is no longer in use. The Node inside an older editor has no zstd. */
 import { closeSync, openSync, readSync } from 'node:fs';
 import { Decompress } from 'fzstd';
 import { Line, MAX_LINE_BYTES, withoutBom } from '../../session/lines';

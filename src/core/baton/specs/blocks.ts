@@ -16,7 +16,7 @@ export interface Block {
 
 const FRONT_MATTER = /^---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n)*?)---[ \t]*$/m;
 
-let parser: MarkdownIt | undefined;
+let parser: InstanceType<typeof MarkdownIt> | undefined;
 
 export function blocksOf(markdown: string): Block[] {
   const front = markdown.startsWith('---') ? FRONT_MATTER.exec(markdown) : null;

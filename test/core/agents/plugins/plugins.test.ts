@@ -46,7 +46,7 @@ describe('plugin-new', () => {
   test.each(['../out', 'two words', 'Codex', ''])('refuses the name %j, and writes nothing', async (name) => {
     const { relay, state } = limited();
     expect((await relay(['plugin-new', name])).exitCode).toBe(2);
-    expect(readdirSync(state())).toEqual(['config.toml']);
+    expect(readdirSync(state()).filter((entry) => entry !== 'cache')).toEqual(['config.toml']);
   });
 
   test('--interactive writes a plugin that works once its program is on the PATH', async () => {

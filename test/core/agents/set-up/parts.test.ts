@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { mcpTablePart } from '../../../../src/core/agents/codex/mcp-table-part';
@@ -13,7 +13,7 @@ const RUNS = { seed: 5, numRuns: 500 };
 
 const gap = fc.constantFrom('', ' ', '\n', '\n  ', '\r\n\t', ' /* a, b */ ', ' // c, }\n', '\n\n', ' // d\r\n  ');
 const container = (open, close, members, trailingCommas) =>
-  fc.tuple(members, fc.infiniteStream(gap), fc.boolean()).map(([list, gaps, trails]) => {
+  fc.tuple(members, fc.iterator(gap, { minLength: Infinity }), fc.boolean()).map(([list, gaps, trails]) => {
     const space = () => gaps.next().value;
     const comma = trailingCommas && trails && list.length > 0 ? `,${space()}` : '';
     return `${open}${list.map((member) => space() + member + space()).join(',')}${comma}${space()}${close}`;
@@ -36,10 +36,10 @@ const groups = container(
 const document = (root) =>
   fc.tuple(gap, fc.oneof({ arbitrary: root, weight: 9 }, fc.constant('')), gap).map((parts) => parts.join(''));
 
-test('hooks go into any layout of settings, once, and come out leaving every byte', () => {
+test('hooks go into any layout of settings, once, and come out leaving every byte', async () => {
   const part = hooksPart('settings.json', ['A', 'B'], HOOK);
   const settings = object({ hooks: object({ A: groups, B: groups, C: groups }), model: fc.constant('"\\u006fpus"') });
-  fc.assert(
+  await fc.assert(
     fc.property(document(settings), (text) => {
       const memo = {};
       const added = part.add(text, memo);
@@ -53,10 +53,10 @@ test('hooks go into any layout of settings, once, and come out leaving every byt
   );
 });
 
-test('so does a server, among trailing commas', () => {
+test('so does a server, among trailing commas', async () => {
   const part = mcpPart({ file: 'opencode.jsonc', trailingCommas: true }, ['mcp'], SERVER);
   const settings = object({ mcp: object({ other: fc.constant('{}') }, true), theme: fc.constant('1') }, true);
-  fc.assert(
+  await fc.assert(
     fc.property(document(settings), (text) => {
       const memo = {};
       const added = part.add(text, memo);
@@ -67,10 +67,10 @@ test('so does a server, among trailing commas', () => {
   );
 });
 
-test('so does a TOML table', () => {
+test('so does a TOML table', async () => {
   const part = mcpTablePart('config.toml', SERVER, {});
   const lines = fc.subarray(['# note', 'model = "x"', '', '[mcp_servers.relayed]', 'args = [', '[t]', '', '# end']);
-  fc.assert(
+  await fc.assert(
     fc.property(lines, fc.constantFrom('\n', '\r\n'), fc.boolean(), (chosen, eol, ended) => {
       const text = chosen.join(eol).replace('args = [', `args = [${eol}  "a",${eol}]`) + (ended ? eol : '');
       const memo = {};

@@ -1,5 +1,5 @@
 import { appendFileSync, truncateSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withSnapshot } from '../../../../src/core/session/database/snapshot';
 import { tablesIn } from '../../../../src/core/session/database/table';
@@ -24,7 +24,7 @@ test('a table gives what SQLite stored, at any page and row size', async () => {
   const count = fc.oneof(fc.integer({ min: -2, max: 2 }), fc.integer(), fc.maxSafeInteger());
   const tables = fc.array(fc.tuple(words, count), { maxLength: 150, size: 'max' });
   await fc.assert(
-    fc.asyncProperty(tables, fc.constantFrom(512, 4096, 65_536), async (rows, pageSize) => {
+    fc.property(tables, fc.constantFrom(512, 4096, 65_536), async (rows, pageSize) => {
       const path = sandbox.write('t.db', await bytesOf(rows, pageSize));
       const expected = rows.map(([text, number]) => ({ words: text, count: number }));
       expect(withSnapshot(path, (snapshot) => tablesIn(snapshot)('t').rows(['count', 'words']))).toEqual(expected);
@@ -39,7 +39,7 @@ test('an index finds, orders and counts rows as SQLite does, also after deletion
   const row = fc.tuple(fc.constantFrom(null, ...owners), fc.option(fc.integer({ min: -5, max: 2 ** 30 })), fc.nat(900));
   const tables = fc.array(row, { maxLength: 600, size: 'max' });
   await fc.assert(
-    fc.asyncProperty(tables, fc.constantFrom(512, 4096), fc.nat(), async (rows, pageSize, pick) => {
+    fc.property(tables, fc.constantFrom(512, 4096), fc.nat(), async (rows, pageSize, pick) => {
       const database = await openDatabase();
       database.run(`PRAGMA page_size = ${pageSize}; CREATE TABLE t (id text PRIMARY KEY, owner text, at integer, data text);
         CREATE INDEX partial ON t (owner) WHERE at > 9; CREATE INDEX backwards ON t (owner, at DESC);
