@@ -8,8 +8,8 @@ import { Script } from 'node:vm';
  * Loads the CLI from packs, to spare it most of its compiling. A pack is one script: a file that is imported on demand,
  * with the files that it brings in. A first run saves its source, and the second adds V8's compiled code.
  *
- * Node 20 has no `enableCompileCache`, and the libraries for this load node:crypto, which costs most of the gain. This
- * file imports nothing of ours, since all of that is what it loads.
+ * Node's `enableCompileCache` still opens each file and its code apart, which makes a handoff a third slower. This file
+ * imports nothing of ours, since all of that is what it loads.
  */
 
 type Wrapper = (
