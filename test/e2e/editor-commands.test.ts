@@ -97,7 +97,7 @@ describe.skipIf(missing('editor'))('the palette and the sidebar', { timeout: 120
     await editor.pick('OpenAI');
     await expect.poll(editor.terminalText, SOON).toContain('Lower-case the code first.');
     expect(api.requestsTo(path)[0].headers.authorization).toBe('Bearer dummy-editor-key');
-    await expect.poll(scene.history, SOON).toMatchObject([{ agent: 'openai', success: true }]);
+    await expect.poll(() => scene.history(), SOON).toMatchObject([{ agent: 'openai', success: true }]);
     expect((await sandbox.run('grep', ['-rl', 'dummy-editor-key', sandbox.root])).stdout).toBe('');
   });
 
@@ -114,7 +114,9 @@ describe.skipIf(missing('editor'))('the palette and the sidebar', { timeout: 120
     await editor.runCommand('Replay a Handoff…');
     await editor.pick('OpenAI');
     await editor.pick('echo-back');
-    await expect.poll(scene.history, SOON).toMatchObject([{ agent: 'echo-back', success: true }, { agent: 'openai' }]);
+    await expect
+      .poll(() => scene.history(), SOON)
+      .toMatchObject([{ agent: 'echo-back', success: true }, { agent: 'openai' }]);
     const [again, first] = (await scene.history()).map(({ filename }) => readFileSync(filename, 'utf8'));
     expect(again).toBe(first);
     expect(readFileSync(join(sandbox.home, 'taken.md'), 'utf8')).toBe(first);

@@ -48,7 +48,9 @@ const WRITE_FAULTS: Record<string, string | undefined> = {
 
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  const { code = '', syscall, path, dest = path } = error as NodeJS.ErrnoException & { dest?: string };
+  const { code: stated = '', syscall, path, dest = path } = error as NodeJS.ErrnoException & { dest?: string };
+  // `rmSync` has no code for this one.
+  const code = syscall === 'rm' && error.message.includes('Read-only file system') ? 'EROFS' : stated;
   // EACCES also comes from reading, and ENOSPC from having too many watches.
   const isWrite = code === 'EACCES' ? syscall === 'write' || syscall === 'mkdir' : syscall !== 'watch';
   const fault = isWrite && WRITE_FAULTS[code];
