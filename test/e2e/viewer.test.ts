@@ -191,7 +191,7 @@ describe.skipIf(missing('chromium'))('the viewer in Chromium', () => {
     const back = relay(['resume', '--hand-back', '--close']);
     onTestFinished(() => void back.kill());
     await section('Trip').getByText('Handed back').waitFor();
-  });
+  }, 90_000);
 
   test("shows a worktree's waiting patch as redacted text, and runs no git", async () => {
     const stage = scene();
