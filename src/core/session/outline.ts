@@ -89,7 +89,7 @@ export async function finishOutline({ limit }: Outline): Promise<void> {
   // The date libraries take longer to load than the rest of a run, and most records carry an epoch.
   if (!limit.at || !/(?:reset|again|access).*\d/i.test(limit.message.text)) return;
   const { readResetTime } = await import('./reset-time');
-  limit.resetsAt = readResetTime(limit.message.text, limit.at) ?? null;
+  limit.resetsAt = (await readResetTime(limit.message.text, limit.at)) ?? null;
 }
 
 function noteRequest(outline: Outline, text: string, turn: number): void {

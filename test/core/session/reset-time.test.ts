@@ -20,23 +20,39 @@ test.each([
   ['Try again in 2 days 3 hours 5 minutes.', '2027-01-02T12:00Z', '2027-01-04T15:05Z'],
   ['Your quota will reset after 14h22m3s.', '2027-01-02T12:00Z', '2027-01-03T02:22:03Z'],
   ['Please wait for your limit to reset in 3 hours or switch models.', '2027-01-02T12:00Z', '2027-01-02T15:00Z'],
-])('%s, written at %s', (message, written, reset) => {
-  expect(readResetTime(message, written)).toBe(iso(reset));
+])('%s, written at %s', async (message, written, reset) => {
+  expect(await readResetTime(message, written)).toBe(iso(reset));
 });
 
-test('a change of the clocks before the reset is allowed for', () => {
-  expect(readResetTime('resets 4am (Europe/Berlin)', '2026-03-28T23:00Z')).toBe(iso('2026-03-29T02:00Z'));
+test('a bare clock time is read as it is with other words around it', async () => {
+  for (const half of ['am', 'pm', ' PM']) {
+    for (let hour = 1; hour <= 12; hour++) {
+      for (const time of [`${hour}${half}`, `${hour}:05${half}`]) {
+        const [bare, worded] = await Promise.all(
+          ['', ' · /upgrade'].map((rest) => readResetTime(`resets ${time} (Asia/Tokyo)${rest}`, '2027-01-02T03:30Z')),
+        );
+        expect(bare, time).toBeDefined();
+        expect(bare, time).toBe(worded);
+      }
+    }
+  }
 });
 
-test('a message written just after its minute does not mean tomorrow', () => {
-  expect(readResetTime('resets 9pm (UTC)', '2027-01-02T21:00:40Z')).toBe(iso('2027-01-02T21:00Z'));
+test('a change of the clocks before the reset is allowed for', async () => {
+  expect(await readResetTime('resets 4am (Europe/Berlin)', '2026-03-28T23:00Z')).toBe(iso('2026-03-29T02:00Z'));
 });
 
-test('without a zone the time is this machine’s', () => {
+test('a message written just after its minute does not mean tomorrow', async () => {
+  expect(await readResetTime('resets 9pm (UTC)', '2027-01-02T21:00:40Z')).toBe(iso('2027-01-02T21:00Z'));
+});
+
+test('without a zone the time is this machine’s', async () => {
   vi.stubEnv('TZ', 'America/New_York');
   onTestFinished(() => void vi.unstubAllEnvs());
-  expect(readResetTime('resets 3:45pm', '2027-01-02T17:00Z')).toBe(iso('2027-01-02T20:45Z'));
-  expect(readResetTime('try again at Nov 10th, 2026 7:04 PM.', '2026-11-08T17:00Z')).toBe(iso('2026-11-11T00:04Z'));
+  expect(await readResetTime('resets 3:45pm', '2027-01-02T17:00Z')).toBe(iso('2027-01-02T20:45Z'));
+  expect(await readResetTime('try again at Nov 10th, 2026 7:04 PM.', '2026-11-08T17:00Z')).toBe(
+    iso('2026-11-11T00:04Z'),
+  );
 });
 
 test.each([
@@ -45,6 +61,6 @@ test.each([
   ['try again in 5 minutes', 'not a time'],
   ['Please try again later. Request 4711.', '2027-01-02T12:00Z'],
   ['Limit reached at 9pm', '2027-01-02T12:00Z'],
-])('"%s" at %s gives no time', (message, written) => {
-  expect(readResetTime(message, written)).toBeUndefined();
+])('"%s" at %s gives no time', async (message, written) => {
+  expect(await readResetTime(message, written)).toBeUndefined();
 });
