@@ -17,8 +17,8 @@ type Tables = Record<'sessions' | 'messages' | 'parts', Table>;
 
 /** OpenCode rewrites the message that it is working on, behind which the user may have queued others. */
 const OPEN_MESSAGES = 30;
-/** Each page is a snapshot of its own, short enough to fit between two of OpenCode's checkpoints. */
-const PAGE_MESSAGES = 250;
+/** Each page is a snapshot of its own, short enough to fit between two of OpenCode's checkpoints and in little memory. */
+const PAGE_MESSAGES = 100;
 
 export const databaseReader: PageReader<Mark> = {
   readPage(path, after) {
