@@ -21,7 +21,8 @@ await poll(
   () => view?.session,
   () => 'the worker to find a session.',
 );
-await sleep(idleMs);
+// V8 shrinks its heaps a few times in the first minute of quiet.
+await sleep(60_000);
 const before = process.cpuUsage();
 await sleep(idleMs);
 const { user, system } = process.cpuUsage(before);
