@@ -1,4 +1,5 @@
 // Made-up secrets, assembled at run time so that the repository holds nothing a scanner would flag.
+import { wordlist } from '@scure/bip39/wordlists/english.js';
 
 const DIGITS = '0123456789';
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
@@ -27,7 +28,11 @@ const humanPassword = (draw) => draw(1, ['Summer', 'hunter', 'Blue-Falcon', 'Tr0
 const key = (draw) => draw(32);
 const hexKey = (draw) => draw(32, HEX);
 const uuidKey = (draw) => [8, 4, 4, 4, 12].map((length) => draw(length, HEX)).join('-');
-const seedPhrase = (draw) => Array.from({ length: 12 }, () => draw(7, LOWER)).join(' ');
+const SEED_WORDS = wordlist.filter((word) => word.length > 6 && !/^(?:example|recovery)$/.test(word));
+const seedPhrase =
+  (gap, length = 12) =>
+  (draw) =>
+    Array.from({ length }, () => draw(1, SEED_WORDS)).join(gap);
 const wordChain = (draw) => [1, 2, 3, 4].map(() => draw(1, ['maple', 'otter', 'quartz', 'violin', 'ember'])).join('-');
 const jwt = (draw) =>
   [base64('{"alg":"HS256"}', 'base64url'), base64(`{"sub":"${draw(12)}"}`, 'base64url'), draw(43, URL_SAFE)].join('.');
@@ -156,8 +161,10 @@ export const secretKinds = [
   kind('password before its label', password, 'Log in as admin and use § as the password.'),
   kind('password in curly quotes', humanPassword, 'The staging password is “§”'),
   kind('PASS in a script', password, 'USER=deploy\nPASS=§'),
-  kind('seed phrase in an env file', seedPhrase, 'MNEMONIC="§"'),
-  kind('seed phrase in a sentence', seedPhrase, 'my recovery phrase is § and the wallet is empty'),
+  kind('seed phrase in an env file', seedPhrase(' '), 'MNEMONIC_DEV="§"'),
+  kind('seed phrase in a sentence', seedPhrase(', '), 'the seed phrase for it was § and it is unused'),
+  kind('seed phrase as a list', seedPhrase('", "'), 'const mnemonic: string[] = ["§"];'),
+  kind('seed phrase on many lines', seedPhrase('\n1. ', 24), 'Recovery words:\n1. §'),
   kind('passphrase of words', wordChain, 'restic init --password § --repo /srv'),
   kind('pair of credentials', password, 'Credentials: admin / §'),
   kind('password in a table', password, '| User | admin |\n| Password | § |'),
@@ -202,10 +209,12 @@ const draw = seeded(1);
 const uuid = uuidKey(draw);
 
 export const lookAlikes = [
+  'seed.push({ kind: one, start: run.start, end: run.end, size: text.length, index: next });',
   '.icon-secret:before{content:"x"}.icon-pass:hover,.icon-key:focus{color:red}',
-  'PASS: checkout_v2_total\nPASS=$((PASS + 1))\nPASS=true',
+  'PASS: checkout_v2_total\nPASS=$((PASS + 1))\nPASS=true\nPASS=1234 FAIL=0',
+  '{"PASS": "passed"}',
   `MNEMONIC="${'test '.repeat(11)}junk"`,
-  'A mnemonic helps people recall the order that these long lists must keep when typed',
+  'The mnemonic parser must never log input because users paste real wallet words into that field',
   `{ "token": "0x${draw(40, HEX)}" }`,
   `STRIPE_KEY=pk_test_${draw(24)}`,
   `tls.crt: ${base64(`-----BEGIN CERTIFICATE-----\n${draw(64)}`)}`,

@@ -20,15 +20,15 @@ interface Letter {
   to: string;
   text: string;
   /** Each is recorded before the agent has the text. Not every client says which session it is. */
-  tries: { ms: number; session?: string }[];
+  tries: { delivery?: string; ms: number; session?: string }[];
 }
 
 const MAX_LETTERS = 200;
-/** A session that wrote nothing for this long after a try did not make that tool call. */
-const RESULT_MS = 60_000;
+/** Codex may record a tool's name without its server's. */
+const MAIL_TOOL = /relay|_messages$|^deliberate|^handoff/i;
 
 const LETTERS: LedgerFold<Letter[]> = {
-  name: 'users-mail-1',
+  name: 'users-mail-2',
   start: () => [],
   apply(letters, entry) {
     if ((entry.type === 'message' || entry.type === 'task') && authorOf(entry) === HUMAN) {
@@ -36,9 +36,15 @@ const LETTERS: LedgerFold<Letter[]> = {
       const letter = { id: entry.id, to: entry.to, text: cancelling(cancelled, bodyOf(entry)), tries: [] };
       if (letters.push(letter) > MAX_LETTERS) letters.shift();
     }
-    if (entry.type !== 'receipt' || entry.state !== 'sending' || entry.route?.via === 'push') return;
-    for (const { id, tries } of letters)
-      if (entry.about.includes(id)) tries.push({ ms: Date.parse(entry.at), session: asText(entry.route?.session) });
+    if (entry.type !== 'receipt' || entry.route?.via === 'push') return;
+    const { lost, part } = entry.route ?? {};
+    const [delivery, session] = [asText(entry.route?.delivery), asText(entry.route?.session)];
+    // A part that was read queues the rest, and a result that no transcript confirms was most likely seen.
+    const failed = entry.state === 'queued' && !part && (!lost || session !== undefined);
+    for (const letter of letters.filter(({ id }) => entry.about.includes(id))) {
+      if (entry.state === 'sending') letter.tries.push({ delivery, ms: Date.parse(entry.at), session });
+      else if (failed) letter.tries = letter.tries.filter((each) => each.delivery !== delivery);
+    }
   },
 };
 
@@ -61,15 +67,18 @@ export function withUsersMail(context: Context, session: Session, fold: Fold<Dig
         digest.mailHeard = [...(digest.mailHeard ?? []), id].slice(-MAX_LETTERS);
         return true;
       };
+      if (event.kind === 'call' && MAIL_TOOL.test(event.tool)) digest.asksForMail = true;
       // An agent may record a hook's text as a prompt, which its reader has then heard.
       if (event.kind === 'prompt') for (const each of due) if (each.text === event.text && isDue(each)) isNews(each.id);
       // Mail that comes with a prompt adds to that request, so it waits for what follows.
       while (['reply', 'call', 'result', 'stop'].includes(event.kind) && due[0] && isDue(due[0])) {
-        const { id, text, ms, session: named } = due[0];
-        const isOwn = named !== undefined || Date.parse(place.at ?? '') - ms < RESULT_MS;
+        const { id, text, session: named } = due[0];
+        // A try that names no session went to the one that was calling Relay.
+        const isOwn = named !== undefined || digest.asksForMail;
         if (isOwn && isNews(id)) fold.step(digest, { kind: 'prompt', text, midTurn: true }, place);
         due.shift();
       }
+      if (event.kind === 'reply' || event.kind === 'prompt') digest.asksForMail = undefined;
       fold.step(digest, event, place);
     },
   };

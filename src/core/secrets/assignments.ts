@@ -66,8 +66,8 @@ function isSecret(text: string, { nameStart, name, separator, value }: Assignmen
   const before = text.slice(Math.max(0, nameStart - 40), nameStart);
   const after = text.slice(value.end, value.end + 2);
   const shouted = name === name.toUpperCase();
-  // Test runners print PASS, and a style sheet's `.icon-secret:before` is a selector.
-  if (name === 'PASS' && !/^(?: ?= ?|\\?": ?)$/.test(separator)) return false;
+  // Test runners print and count PASS, and a style sheet's `.icon-secret:before` is a selector.
+  if (name === 'PASS' && (separator.trim() !== '=' || /^\d+$/.test(value.text))) return false;
   if (separator === ':' && PSEUDO_CLASS.test(value.text)) return false;
   // A README's badge is public, and `LIMIT = 100;` is a constant.
   if (before.endsWith('.svg?') || (after.startsWith(';') && separator !== '=' && /^\d+$/.test(value.text)))

@@ -96,26 +96,7 @@ export const PROSE_RULES: readonly ContextRule[] = [
     pattern: /(?<![\w+/=.-])([\w+/=.-]{16,200})(?=["'`]? [ai]s (?:the|my) (?:api key|token))/gi,
     accepts: isStatedKey,
   },
-  {
-    kind: 'seed-phrase',
-    keywords: [
-      'mnemonic',
-      ...['seed', 'recovery'].flatMap((word) => [' ', '_', '-', ''].map((gap) => `${word}${gap}phrase`)),
-    ],
-    // BIP-39 makes 12 to 24 words of three to eight letters. A word or two of the sentence may come first.
-    pattern:
-      /(?:mnemonic|(?:seed|recovery)[ _-]?phrase)(?:[ _]?(?:phrase|words))?(?: is)?(?:[^a-z]|\\n){1,12}((?:[a-z]{3,8} ){11,25}[a-z]{3,8})\b/gi,
-    accepts: isSeedPhrase,
-  },
 ];
-
-/** The well-known test phrases repeat one word. A sentence soon holds a word that the standard's list lacks. */
-function isSeedPhrase(value: string): boolean {
-  const words = value.toLowerCase().split(' ').slice(0, 12);
-  return (
-    new Set(words).size > 6 && !words.some((word) => /^(?:the|and|for|with|from|are|was|not|your|which)$/.test(word))
-  );
-}
 
 function isStatedKey(value: string): boolean {
   return isKeyRun(value) && isSecretWord(value, 'key');

@@ -2,6 +2,7 @@ import { findAssignments } from './assignments';
 import { findInContexts } from './contexts';
 import type { SecretSpan } from './finding';
 import { findPrivateKeys } from './private-keys';
+import { findSeedPhrases } from './seed-phrases';
 import { findTokens } from './tokens';
 
 /**
@@ -12,5 +13,10 @@ import { findTokens } from './tokens';
  * backtrack entry for each round of a group or of `{n,}`.
  */
 export function findByRules(text: string): SecretSpan[] {
-  return findPrivateKeys(text).concat(findTokens(text), findInContexts(text), findAssignments(text));
+  return findPrivateKeys(text).concat(
+    findTokens(text),
+    findInContexts(text),
+    findAssignments(text),
+    findSeedPhrases(text),
+  );
 }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openContext } from '../../../src/core/brief/context';
 import { isRunning } from '../../../src/core/system/processes';
 import { limitEndsMs } from '../../../src/core/team/mail/activity';
-import { settleMail, takeMail } from '../../../src/core/team/mail/inbox';
+import { settleAll, settleMail, takeMail } from '../../../src/core/team/mail/inbox';
 import { noteLaunch } from '../../../src/core/team/pair/launched';
 import { postMessage, postTask } from '../../../src/core/team/mail/post';
 import { sendTask } from '../../../src/core/team/mail/send';
@@ -258,6 +258,7 @@ test("a brief gives once the user's mail that came by a tool or a hook, and no a
   story.call('mcp__relay__get_messages', {});
   story.result((await (await connectMcp(stage, 'claude')).call('get_messages')).text);
   story.say('Noted.').user('Now the receipt.').limit();
+  other.say('Still at work.');
 
   const words = async ({ id }) => {
     const brief = await stage.brief('--session', id);
@@ -270,6 +271,29 @@ test("a brief gives once the user's mail that came by a tool or a hook, and no a
   await stage.json('ledger', 'compact', '--apply');
   rmSync(stage.state('cache'), { recursive: true });
   expect(await words(story)).toEqual(['TOTAL', 'TAX']);
+});
+
+test("the user's mail is not in the brief of a session that it failed to reach", async () => {
+  const { stage, context, post } = await team();
+  const story = stage.story().user('Build the cart.').say('Done.');
+  await post('Never round the TOTAL.', 'human');
+  (await takeMail(context, { agent: 'claude', via: 'hook', session: story.id }, { room: 9000 })).handed(false);
+  story.say('Anything else?');
+  expect(await stage.brief()).not.toContain('TOTAL');
+});
+
+test('only a taker that no hook serves starts Codex to withdraw a push that was called off', async () => {
+  const { stage, context } = await team();
+  const started = join(stage.home, 'started');
+  stage.script(join(stage.bin, 'codex'), `#!/bin/sh\ntouch '${started}'\n`);
+  await stage.json('team', 'send', 'codex', 'Hello.');
+  (await takeMail(context, { agent: 'codex', via: 'push', session: 's', lagMs: 1 }, { room: 9000 })).handed(true);
+  const later = { ...context, host: { ...context.host, now: () => new Date(Date.now() + 60_000) } };
+  await settleAll(later);
+  await takeMail(later, { agent: 'codex', via: 'hook' }, { room: 0 });
+  expect(existsSync(started)).toBe(false);
+  expect((await takeMail(later, { agent: 'codex', via: 'tool' }, { room: 9000 })).text).toContain('Hello.');
+  expect(existsSync(started)).toBe(true);
 });
 
 test("the user's mail that a session also shows as a prompt counts once", async () => {

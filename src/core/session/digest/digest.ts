@@ -42,6 +42,8 @@ export interface Digest {
   imported?: boolean;
   /** The ids of the user's mail that came by a tool or a hook. */
   mailHeard?: string[];
+  /** It has called Relay since it last spoke. */
+  asksForMail?: boolean;
   /** Fingerprints of the last edits, each as the edit that would undo it. */
   undoKeys: number[];
 }

@@ -70,8 +70,10 @@ export async function takeMail(place: Place, taker: Taker, portion: Portion): Pr
   if (unreadOf(place, taker.agent).length === 0) return undefined;
   const replyTool = (await builtInAgent(taker.agent)?.live?.())?.replyTool ?? 'reply';
   await settleMail(place, taker.agent);
+  // Where hooks run, they stop a stray copy, and must not wait for this.
+  const isClear = taker.via === 'hook' ? () => true : await withdrawStrays(place, taker.agent);
   return amongTakers(place, () => {
-    const envelope = pack(unreadOf(place, taker.agent).filter(isQueued), replyTool, portion);
+    const envelope = pack(unreadOf(place, taker.agent).filter(isQueued).filter(isClear), replyTool, portion);
     const { delivery, mails, part } = envelope;
     if (mails.length === 0) return undefined;
     const offset = taker.transcript ? (statSync(taker.transcript, { throwIfNoEntry: false })?.size ?? 0) : 0;
@@ -103,16 +105,24 @@ export async function settleMail(place: Place, agent: string): Promise<void> {
           ? [[{ ...route, lost: true }, about, 'queued']]
           : [];
     });
-  const due = verdicts();
-  for (const [route, , state] of due) if (state === 'queued') await withdraw(place, route);
-  if (due.length > 0) await amongTakers(place, () => verdicts().forEach((each) => receipt(place, ...each)));
+  if (verdicts().length > 0) await amongTakers(place, () => verdicts().forEach((each) => receipt(place, ...each)));
 }
 
-/** A push that lags lies in a queue. It goes before its mail can take another way, since only a hook could stop it later. */
-async function withdraw({ host, project }: Place, { agent: id, lagMs, session, delivery }: Route): Promise<void> {
+/** A push that lagged and was called off still lies in a queue. Gives a test for mail that has no such copy left. */
+async function withdrawStrays(place: Place, agent: string): Promise<(unread: Unread) => boolean> {
+  const strayOf = (unread: Unread): Route | undefined => [routeOf(unread)].find((route) => route?.lost && route.lagMs);
+  const withdrawn = new Set<string | undefined>([undefined]);
+  for (const route of unreadOf(place, agent).map(strayOf)) {
+    if (route && !withdrawn.has(route.delivery)) await withdraw(place, route);
+    withdrawn.add(route?.delivery);
+  }
+  return (unread) => withdrawn.has(strayOf(unread)?.delivery);
+}
+
+async function withdraw({ host, project }: Place, { agent: id, session, delivery }: Route): Promise<void> {
   const agent = builtInAgent(id);
   const live = await agent?.live?.();
-  if (!agent || !live?.withdraw || !lagMs || !session) return;
+  if (!agent || !live?.withdraw || !session) return;
   const [{ openContext }, { setupFor }] = await Promise.all([
     import('../../brief/context'),
     import('../../handoff/roster'),
