@@ -9,6 +9,8 @@ import ts from 'typescript-eslint';
 /** Each core folder may import only from those before it. */
 const LAYERS = ['system', 'secrets', 'ledger', 'session', 'agents', 'brief', 'handoff', 'baton', 'team', 'app'];
 const FRONT_ENDS = ['extension', 'cli', 'mcp'];
+/** What VS Code has shipped since 1.99. */
+const EDITOR_NODE = '^20.18 || >=22.14';
 
 const folders = (names) => `^\\.\\.?/(.*/)?(${names.join('|')})/`;
 const editor = { regex: '^vscode$', message: 'Only src/extension may import vscode.' };
@@ -53,8 +55,8 @@ export default defineConfig(
         { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
       ],
       // The types are Node 26's, but the source also runs on the Node inside VS Code 1.99.
-      'n/no-unsupported-features/node-builtins': ['error', { version: '>=20.18', allowExperimental: true }],
-      'n/no-unsupported-features/es-syntax': ['error', { version: '>=20.18' }],
+      'n/no-unsupported-features/node-builtins': ['error', { version: EDITOR_NODE, allowExperimental: true }],
+      'n/no-unsupported-features/es-syntax': ['error', { version: EDITOR_NODE }],
       'max-lines': ['error', 400],
     },
   },

@@ -64,7 +64,7 @@ function describe(snapshot: Snapshot, quotas: Quota[], trip: Trip | undefined, n
 /** Only for a session that is part of the trip, since one that is never handed back stays open. */
 function tripLines(trip: Trip | undefined, session: string | undefined): string[] {
   const last = trip?.stints.at(-1)?.step;
-  if (!last || !trip?.home || trip.returned) return [];
+  if (!last || !trip.home || trip.returned) return [];
   if (trip.home.session !== session && !trip.stints.some(({ step }) => step.session === session)) return [];
   return [
     `From ${labelOf(trip.home.agent)} to ${labelOf(last.agent)}, at ${localTime(last.at)}.`,

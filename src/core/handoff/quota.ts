@@ -34,7 +34,7 @@ export type QuotaWarning = Omit<Quota, 'windows'>;
 const RESET_DRIFT_MS = 10 * 60_000;
 
 /** An agent with no reading, or whose windows have all passed, is left out. */
-export async function readQuotas(account: Account, agents: readonly Agent[] = AGENTS): Promise<Quota[]> {
+export async function readQuotas(account: Account, agents = AGENTS): Promise<Quota[]> {
   const now = account.host.now().getTime();
   const quotas = agents.map(async (agent) => {
     const reading = await readingOf(account.host, agent);

@@ -33,7 +33,7 @@ export interface PairRequest {
 }
 
 /** Starts and writes nothing. Throws if an agent is not installed. */
-export async function planPair(context: TeamContext, agents: readonly string[] = PAIR): Promise<Seat[]> {
+export async function planPair(context: TeamContext, agents = PAIR): Promise<Seat[]> {
   if (!context.trusted) throw new RelayError('untrusted', 'Relay launches no agent until you trust this folder.');
   requireOwnTree(context);
   const launched = await readLaunched(context);
