@@ -48,9 +48,8 @@ const WRITE_FAULTS: Record<string, string | undefined> = {
 
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  const { code: stated = '', syscall, path, dest = path } = error as NodeJS.ErrnoException & { dest?: string };
-  // `rmSync` has no code for this one.
-  const code = syscall === 'rm' && error.message.includes('Read-only file system') ? 'EROFS' : stated;
+  const { syscall, path, dest = path } = error as NodeJS.ErrnoException & { dest?: string };
+  const code = codeOf(error);
   // EACCES also comes from reading, and ENOSPC from having too many watches.
   const isWrite = code === 'EACCES' ? syscall === 'write' || syscall === 'mkdir' : syscall !== 'watch';
   const fault = isWrite && WRITE_FAULTS[code];
@@ -58,5 +57,10 @@ export function messageOf(error: unknown): string {
 }
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
+  return error instanceof Error && codes.includes(codeOf(error));
+}
+
+function codeOf({ code = '', syscall, message }: NodeJS.ErrnoException): string {
+  // Node 26's `rmSync` has no code for this one.
+  return syscall === 'rm' && message.includes('Read-only file system') ? 'EROFS' : code;
 }

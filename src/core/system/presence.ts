@@ -69,8 +69,9 @@ export function sweepOrphans(folder: string): string[] {
     if (hasRunSince(Number.parseInt(name), madeMs)) return path;
     try {
       rmSync(path, { recursive: true, force: true });
-    } catch {
-      // An agent's sandbox can read our state, and not change it. What is left counts for nothing.
+    } catch (error) {
+      // An agent's sandbox can read our state, and not change it.
+      if (!hasCode(error, 'EROFS', 'EPERM', 'EACCES')) throw error;
     }
     return [];
   });
