@@ -110,14 +110,19 @@ export async function settleMail(place: Place, agent: string): Promise<void> {
 
 /** A push that lagged and was called off still lies in a queue. Gives a test for mail that has no such copy left. */
 async function withdrawStrays(place: Place, agent: string): Promise<(unread: Unread) => boolean> {
-  const strayOf = (unread: Unread): Route | undefined => [routeOf(unread)].find((route) => route?.lost && route.lagMs);
-  const withdrawn = new Set<string | undefined>([undefined]);
-  for (const route of unreadOf(place, agent).map(strayOf)) {
-    if (route && !withdrawn.has(route.delivery)) await withdraw(place, route);
-    withdrawn.add(route?.delivery);
+  const withdrawn = new Set<string>();
+  for (const { route } of deliveriesTo(place, agent).values()) {
+    if (!isStray(route)) continue;
+    await withdraw(place, route);
+    withdrawn.add(route.delivery);
   }
-  return (unread) => withdrawn.has(strayOf(unread)?.delivery);
+  return (unread) => {
+    const route = routeOf(unread);
+    return !route || !isStray(route) || withdrawn.has(route.delivery);
+  };
 }
+
+const isStray = ({ lost, lagMs }: Route): boolean => !!lost && !!lagMs;
 
 async function withdraw({ host, project }: Place, { agent: id, session, delivery }: Route): Promise<void> {
   const agent = builtInAgent(id);
