@@ -161,6 +161,8 @@ export const secretKinds = [
   kind('password before its label', password, 'Log in as admin and use § as the password.'),
   kind('password in curly quotes', humanPassword, 'The staging password is “§”'),
   kind('PASS in a script', password, 'USER=deploy\nPASS=§'),
+  kind('PASS in JSON', password, '{"PASS": "§"}'),
+  kind('PASS of digits', (draw) => draw(10, DIGITS), 'PASS=§'),
   kind('seed phrase in an env file', seedPhrase(' '), 'MNEMONIC_DEV="§"'),
   kind('seed phrase in a sentence', seedPhrase(', '), 'the seed phrase for it was § and it is unused'),
   kind('seed phrase as a list', seedPhrase('", "'), 'const mnemonic: string[] = ["§"];'),

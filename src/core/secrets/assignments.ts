@@ -67,7 +67,8 @@ function isSecret(text: string, { nameStart, name, separator, value }: Assignmen
   const after = text.slice(value.end, value.end + 2);
   const shouted = name === name.toUpperCase();
   // Test runners print and count PASS, and a style sheet's `.icon-secret:before` is a selector.
-  if (name === 'PASS' && (separator.trim() !== '=' || /^\d+$/.test(value.text))) return false;
+  if (name === 'PASS' && (!/^(?: ?= ?|\\?": ?)$/.test(separator) || /^(?:\d{4}|passed)$/i.test(value.text)))
+    return false;
   if (separator === ':' && PSEUDO_CLASS.test(value.text)) return false;
   // A README's badge is public, and `LIMIT = 100;` is a constant.
   if (before.endsWith('.svg?') || (after.startsWith(';') && separator !== '=' && /^\d+$/.test(value.text)))
