@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
@@ -188,10 +188,12 @@ describe.skipIf(missing('chromium'))('the viewer in Chromium', () => {
     write(join(home, 'cue'), '');
     await page.getByText('Codex has finished').waitFor();
     script(join(bin, 'claude'), `#!/bin/sh\nexec node '${join(repository, 'test/rig/stand-in-claude.cjs')}' "$@"\n`);
+    // Without this folder Relay asks `ps`, and takes another test's Claude for this session's.
+    mkdirSync(join(home, '.claude/sessions'), { recursive: true });
     const back = relay(['resume', '--hand-back', '--close']);
     onTestFinished(() => void back.kill());
     await section('Trip').getByText('Handed back').waitFor();
-  }, 90_000);
+  });
 
   test("shows a worktree's waiting patch as redacted text, and runs no git", async () => {
     const stage = scene();
